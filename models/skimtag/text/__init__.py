@@ -1,0 +1,1 @@
+"""Sentences, words, language and tags."""
