@@ -1,0 +1,1 @@
+"""The reader that labels a document, and its training."""
