@@ -1,0 +1,1 @@
+"""Title candidates, and how search ranks them."""

@@ -1,0 +1,104 @@
+"""The tagged start of a text, with what is needed to shorten its phrases safely."""
+
+from collections.abc import Iterator, Sequence
+
+from skimtag.text.prose import NOISE
+from skimtag.text.tagging import Token
+from skimtag.titles.grammar import TIMES
+
+_CLOSING = {"«": "»", "“": "”", '"': '"', "‘": "'", "'": "'"}
+
+
+def noisy_tokens(sentences: Sequence[str], tokens: Sequence[Token]) -> set[int]:
+    """The tokens that touch a link, an address, a phone number or a code."""
+    spans = [[found.span() for found in NOISE.finditer(sentence)] for sentence in sentences]
+    return {
+        index
+        for index, token in enumerate(tokens)
+        if any(start < token.start + len(token.text) and token.start < end for start, end in spans[token.sentence])
+    }
+
+
+class Parse:
+    def __init__(self, sentences: Sequence[str], tokens: list[Token], lang: str) -> None:
+        self.tokens, self.lang = tokens, lang
+        self.noise = noisy_tokens(sentences, tokens)
+        self.children: list[list[int]] = [[] for _ in tokens]
+        self.sentences: dict[int, range] = {}
+        for index, token in enumerate(tokens):
+            if token.head != index:
+                self.children[token.head].append(index)
+            self.sentences[token.sentence] = range(self.sentences.get(token.sentence, [index])[0], index + 1)
+        self.bracketed: set[int] = set()
+        self.quote: dict[int, range] = {}  # for a quoted token, the quotation with its marks
+        for sentence in self.sentences.values():
+            self._find_brackets(sentence)
+            self._find_quotes(sentence)
+
+    def lower(self, index: int) -> str:
+        return self.tokens[index].lower if 0 <= index < len(self.tokens) else ""
+
+    def sentence(self, index: int) -> range:
+        return self.sentences[self.tokens[index].sentence]
+
+    def with_dep(self, index: int, *deps: str) -> list[int]:
+        return [child for child in self.children[index] if self.tokens[child].dep in deps]
+
+    def ancestors(self, index: int) -> Iterator[int]:
+        for _ in self.sentence(index):  # bounded, since joining hyphenated tokens can close a loop
+            if self.tokens[index].head == index:
+                return
+            index = self.tokens[index].head
+            yield index
+
+    def left_edge(self, index: int) -> int:
+        while earlier := [child for child in self.children[index] if child < index and self.tokens[child].is_word]:
+            index = earlier[0]
+        return index
+
+    def right_edge(self, index: int) -> int:
+        while later := [child for child in self.children[index] if child > index and self.tokens[child].is_word]:
+            index = later[-1]
+        return index
+
+    def preposition(self, index: int) -> str:
+        """The word that introduces this complement: a child in the French parse, its head in the English one."""
+        if self.tokens[index].dep in ("prep", "agent"):
+            return self.lower(index)
+        return next((self.lower(child) for child in self.with_dep(index, "case", "mark") if child < index), "")
+
+    def is_name(self, index: int) -> bool:
+        if not 0 <= index < len(self.tokens):
+            return False
+        token = self.tokens[index]
+        opens = index == self.sentence(index)[0]
+        return token.text[0].isupper() and token.text != "I" and (token.tag == "PROPN" or not opens)
+
+    def is_time(self, index: int) -> bool:
+        token = self.tokens[index]
+        if token.dep == "prep":
+            return any(self.is_time(child) for child in self.with_dep(index, "pobj"))
+        if token.tag == "NUM" and self.lower(index + 1) in TIMES:
+            return True
+        return token.lower in TIMES or token.entity in ("DATE", "TIME")
+
+    def _find_brackets(self, sentence: range) -> None:
+        depth = 0
+        for index in sentence:
+            text = self.tokens[index].text
+            depth += sum(map(text.count, "([<"))
+            if depth:
+                self.bracketed.add(index)
+            depth = max(depth - sum(map(text.count, ")]>")), 0)
+
+    def _find_quotes(self, sentence: range) -> None:
+        opened = None
+        for index in sentence:
+            text = self.tokens[index].text
+            if opened is not None and text == _CLOSING[self.tokens[opened].text]:
+                self.quote.update(dict.fromkeys(range(opened, index + 1), range(opened, index + 1)))
+                opened = None
+            elif opened is None and text in _CLOSING and (index == sentence[0] or self.tokens[index - 1].space):
+                opened = index
+        if opened is not None:
+            self.quote.update(dict.fromkeys(range(opened, sentence.stop), range(opened, sentence.stop)))

@@ -1,0 +1,90 @@
+"""The learnt ranker: each word's chance to be in the title, then each candidate's expected ROUGE-1."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from skimtag.storage import Array, pack_words, unpack_words
+from skimtag.titles.candidates import Candidate, candidates
+from skimtag.titles.features import CUES_PER_WORD, Reading, candidate_features, cues, word_features
+from skimtag.titles.grammar import ROLES
+from skimtag.titles.lexicon import Lexicon
+from skimtag.titles.parse import Parse
+from skimtag.titles.pruning import PEOPLE
+
+_PRIOR_WEIGHT = 4.0
+
+
+@dataclass(frozen=True)
+class Network:
+    """One hidden layer of rectified units. Input scaling is folded into the weights."""
+
+    hidden: Array
+    hidden_bias: Array
+    output: Array
+    output_bias: Array
+
+    def __call__(self, rows: Array) -> Array:
+        values: Array = np.maximum(rows @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        return values
+
+
+def cue_features(counts: Array, base_rate: float) -> Array:
+    """From [times in a title, times seen] for each cue: a smoothed log-ratio to the base rate, and the support."""
+    rate = (counts[:, 0] + _PRIOR_WEIGHT * base_rate) / (counts[:, 1] + _PRIOR_WEIGHT)
+    return np.column_stack([np.log(rate / base_rate), np.log1p(counts[:, 1])]).reshape(-1, 2 * CUES_PER_WORD)
+
+
+def _form(parse: Parse, candidate: Candidate, kind: str) -> float:
+    """What a reader prefers and ROUGE cannot see: a headline says what happened, and a name alone says nothing."""
+    if candidate.is_clause:
+        return 0.05 if parse.tokens[candidate.head].sentence == 0 else 0.03
+    tokens = [parse.tokens[index] for index in candidate.tokens]
+    if parse.lower(candidate.head) in ROLES or all(token.entity in PEOPLE or token.tag == "CCONJ" for token in tokens):
+        return -0.15 if kind == "article" else -0.08
+    return -0.05 if kind == "article" and len(candidate.tokens) <= 2 else 0.0
+
+
+@dataclass(frozen=True)
+class Ranker:
+    cue_ids: Mapping[str, int]
+    cue_counts: Array  # its last row is for an unknown cue
+    base_rate: float
+    title_words: float
+    word_network: Network
+    candidate_network: Network
+    search_weights: Array  # of `best.search_features`
+
+    def chances(self, reading: Reading, lexicon: Lexicon) -> list[float]:
+        counts = self.cue_counts[[self.cue_ids.get(cue, -1) for cue in cues(reading.parse)]]
+        rows = np.hstack([word_features(reading, lexicon), cue_features(counts, self.base_rate)])
+        return list(0.5 + 0.5 * np.tanh(self.word_network(rows) / 2))
+
+    def rank(self, reading: Reading, chances: list[float], kind: str, max_words: int) -> list[tuple[float, Candidate]]:
+        found = candidates(reading.parse, chances, kind, max_words)
+        if not found:
+            return []
+        rows = candidate_features(reading.parse, found, chances, self.title_words)
+        scores = rows[:, 0] + self.candidate_network(rows) + [_form(reading.parse, one, kind) for one in found]
+        return sorted(zip(scores.tolist(), found, strict=True), key=lambda scored: -scored[0])
+
+    def arrays(self) -> dict[str, Array]:
+        return {
+            "cues": pack_words(list(self.cue_ids)),
+            "cue_counts": self.cue_counts,
+            "constants": np.array([self.base_rate, self.title_words]),
+            "search_weights": self.search_weights,
+            **{f"word_{name}": array for name, array in vars(self.word_network).items()},
+            **{f"candidate_{name}": array for name, array in vars(self.candidate_network).items()},
+        }
+
+    @classmethod
+    def restore(cls, arrays: Mapping[str, Array]) -> "Ranker":
+        def network(prefix: str) -> Network:
+            return Network(*(arrays[f"{prefix}_{name}"] for name in Network.__dataclass_fields__))
+
+        base_rate, title_words = arrays["constants"].tolist()
+        cue_ids = {cue: index for index, cue in enumerate(unpack_words(arrays["cues"]))}
+        networks = network("word"), network("candidate")
+        return cls(cue_ids, arrays["cue_counts"], base_rate, title_words, *networks, arrays["search_weights"])

@@ -1,0 +1,87 @@
+"""Which words of a document a title is taken from, and the plain title that needs no tagger."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import islice
+
+from skimtag.text.mail_body import nested_bodies
+from skimtag.text.prose import NOISE, plain, prose
+from skimtag.text.subject import split_subject
+from skimtag.text.words import has_word
+from skimtag.titles.grammar import FUNCTION_WORDS, NEGATIONS
+from skimtag.titles.surface import MAX_CHARS, capitalised
+
+MAX_TEXT_CHARS = 20_000  # a title never depends on text past this
+
+
+@dataclass(frozen=True)
+class Source:
+    text: str
+    is_title: bool = False  # a forwarded subject or a file's name, to be used as it is
+
+
+def source_of(text: str, kind: str) -> Source:
+    """For a mail: its new text, else what it forwards or quotes, else the name of its attachment."""
+    if kind == "email":
+        bodies = nested_bodies(text)
+        for body in bodies:
+            said = list(islice(prose(body.new_text, kind), 3))
+            subject = split_subject(body.quoted_subject)[1]
+            only_points_down = has_word(subject) and len(" ".join(said).split()) <= 4
+            if any(has_word(NOISE.sub("", sentence)) for sentence in said) and not only_points_down:
+                return Source(body.new_text[:MAX_TEXT_CHARS])
+            if has_word(subject):
+                return Source(subject, is_title=True)
+            if body.attachments and has_word(name := file_title(body.attachments[0])):
+                return Source(name, is_title=True)
+        text = next((body.new_text for body in bodies if has_word(body.new_text)), text)
+    first_word = re.search(r"[^\W_]", text)
+    start = max(first_word.start() - 100, 0) if first_word else 0
+    return Source(text[start : start + MAX_TEXT_CHARS])
+
+
+def file_title(name: str) -> str:
+    """
+    >>> file_title("devis_toiture-2024.final.pdf")
+    'devis toiture-2024 final'
+    """
+    stem = re.sub(r"(?:\.tar)?\.\w{1,5}$", "", name.replace("\\", "/").rpartition("/")[2])
+    return " ".join(re.sub(r"[_.]+|-(?=\D[^-]*-)", " ", stem).split())
+
+
+def lead(text: str, kind: str, max_words: int) -> list[str]:
+    """The first sentences, up to the one that reaches `max_words`."""
+    sentences = []
+    for sentence in prose(text, kind):
+        sentences.append(sentence)
+        max_words -= sentence.count(" ") + 1
+        if max_words <= 0:
+            break
+    return sentences
+
+
+def first_words(sentences: Iterable[str], max_words: int) -> str | None:
+    """The start of the first sentence that has more than links and codes, ended where it reads best.
+
+    >>> first_words(["the roof of the east wing of the school leaks."], 8)
+    'The roof of the east wing'
+    """
+    for sentence in sentences:
+        found = plain(NOISE.sub(" ", sentence)).split()
+        while found and not has_word(found[0]):
+            del found[0]
+        if not found:
+            continue
+        kept = found[:max_words]
+        if len(found) > max_words:
+            pauses = [index + 1 for index, word in enumerate(kept) if word[-1] in ",;:" and index >= 2]
+            joints = [index for index, word in enumerate(kept) if word.lower() in FUNCTION_WORDS and index >= 3]
+            kept = kept[: (pauses or joints or [max_words])[-1]]
+            while len(kept) > 1 and (kept[-1].lower() in FUNCTION_WORDS or not has_word(kept[-1])):
+                kept.pop()
+        title = " ".join(kept)[:MAX_CHARS].rstrip(" ,;:.-–—(")
+        if any(word.lower() in NEGATIONS for word in found[len(kept) :]):
+            title += "…"  # what was cut may reverse what is left
+        return capitalised(title)
+    return None

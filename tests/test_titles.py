@@ -1,0 +1,205 @@
+import math
+import pickle
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from skimtag import Answer, Titler, TrainingError
+from skimtag.text.tagging import TAGGER
+from skimtag.text.words import has_word, words
+from skimtag.titles.candidates import candidates
+from skimtag.titles.catit import Catit, Term, Terms
+from skimtag.titles.evidence import Corpus, Notebook
+from skimtag.titles.grammar import FUNCTION_WORDS
+from skimtag.titles.lexicon import Lexicon
+from skimtag.titles.model import TitleModel
+from skimtag.titles.titler import read_lead
+from skimtag.titles.training import Titled, train_titles
+
+pytestmark = pytest.mark.usefixtures("pipelines")
+
+TOWN = (
+    "La ville modernise son éclairage public. Le conseil municipal juge les lampadaires actuels trop vieux et trop "
+    "chers. Un éclairage moderne sera posé dans les grandes rues. Les lampadaires neufs seront discrets, solides et "
+    "économes. Le conseil promet un chantier rapide."
+)
+
+
+@pytest.fixture(scope="module")
+def titler():
+    return Titler()
+
+
+def search_in(*texts, asked=None):
+    def search(queries):
+        if asked is not None:
+            asked.extend(queries)
+        found = ([text for text in texts if f" {query.phrase} " in f" {' '.join(words(text))} "] for query in queries)
+        return [Answer.of(len(hits), hits) for hits in found]
+
+    return search
+
+
+def every_candidate(text, lang):
+    parse = read_lead(text, lang, "article").parse
+    return candidates(parse, [0.3] * len(parse.tokens), "article", 12)
+
+
+def test_catit_asks_the_paper_s_73_queries_and_scores_by_its_formula():
+    asked = []
+    search = search_in("un éclairage public pour la ville", "un éclairage", "le public", "le public", asked=asked)
+    result = Titler(strategy="catit", exhaustive=True).title(TOWN, search=search)
+    assert (result.title, result.validated, len(set(asked)), len(asked)) == ("Éclairage public", True, 73, 73)
+    best = result.candidates[0]
+    assert (best["hits"], best["noun_hits"], best["adjective_hits"], best["dice"], best["distance"]) == (
+        1,
+        2,
+        3,
+        0.4,
+        0,
+    )
+    assert best["score"] == pytest.approx(best["noun_tfidf"] * best["adjective_tfidf"] * math.log2(1 + best["cosine"]))
+
+
+@pytest.mark.parametrize("measure", ["dice", "mi", "mi3", "count"])
+def test_search_sets_the_word_order_under_every_measure(measure):
+    search = search_in("moderne éclairage", "moderne éclairage", "éclairage moderne")
+    assert Titler(strategy="catit", measure=measure).title(TOWN, search=search).title == "Moderne éclairage"
+
+
+def test_catit_says_when_it_has_nothing():
+    titler = Titler(strategy="catit", exhaustive=True)
+    unconfirmed = titler.title(TOWN, search=search_in())
+    assert (unconfirmed.validated, unconfirmed.degraded) == (False, "not_confirmed")
+    assert titler.title(TOWN, search=lambda queries: [Answer(None)] * len(queries)).degraded == "search_failed"
+    nothing = titler.title("Call Bob.")
+    assert (nothing.title, nothing.degraded) == (None, "no_candidate")
+
+
+@given(st.randoms(use_true_random=False))
+def test_asking_less_finds_the_winner_of_asking_everything(generator):
+    def terms(letters):
+        return {name: Term(name, generator.sample(range(start, 200, 2), 2)) for name, start in letters}
+
+    found = Terms(terms((f"n{n}", 0) for n in range(3)), terms((f"a{n}", 1) for n in range(4)), 200)
+    answers = {}
+
+    def winner(exhaustive):
+        inquiry = Catit("en", found, Lexicon(10, {}, frozenset()), Notebook(None), "dice", 0.05).rank(
+            Corpus(), exhaustive
+        )
+        try:
+            queries = next(inquiry)
+            while True:
+                for query in queries:
+                    hits = generator.choice([0, 0, 1, 5]) if " " in query.phrase else generator.randint(5, 60)
+                    answers.setdefault(query, Answer(hits, {"n0": generator.randint(1, 3), "a1": 1}))
+                queries = inquiry.send([answers[query] for query in queries])
+        except StopIteration as end:
+            return end.value[0].validated and end.value[0].factors["score"]
+
+    assert winner(exhaustive=True) == winner(exhaustive=False)
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        (
+            "Hi Sam,\n\nCould you send me the revised quote for the roof repairs?\n\nThanks,\nAlex",
+            "Revised quote for the roof repairs",
+        ),
+        ("Bonjour,\n\nJe voudrais un relevé d'identité bancaire.\n\nCordialement,\nLuc", "Relevé d'identité bancaire"),
+        ("Call me", "Call me"),
+        ("Merci", "Merci"),
+        (
+            "FYI\n\n---------- Forwarded message ----------\nFrom: a@b.org\nSubject: Re: Boiler service\n\nText",
+            "Boiler service",
+        ),
+        ("(See attached file: devis_toiture.pdf)", "Devis toiture"),
+    ],
+)
+def test_emails(titler, text, title):
+    assert titler.title(text, kind="email").title == title
+
+
+def test_links_numbers_and_addresses_make_no_title(titler):
+    text = "Dear Ann, ring 713-555-0142 or ann@example.org about the boiler, ref AB77120, 12 Mill Street, www.a.org"
+    result = titler.title(text, kind="email")
+    assert "oiler" in result.title
+    assert not {"ann", "713", "example", "ab77120", "mill"} & set(words(" ".join([result.title, *result.alternatives])))
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "must_stay"),
+    [
+        ("The council will not close the old library in the town centre this year.", "en", "not"),
+        ("The mayor allegedly took money from a large building firm in the region.", "en", "allegedly"),
+        ("The factory will close next spring, according to the unions.", "en", "according"),
+        ("The driver caused the crash on the ring road, police said.", "en", "said"),
+        ("Le gouvernement ne fermera pas la centrale de la vallée cette année.", "fr", "pas"),
+        ("Le ministre aurait reçu des fonds d'une grande entreprise de la région.", "fr", "aurait"),
+        ("L'usine fermera ses portes au printemps, selon les syndicats.", "fr", "selon"),
+    ],
+)
+def test_no_clause_drops_a_negation_or_a_hedge(text, lang, must_stay):
+    clauses = [one.title for one in every_candidate(text, lang) if one.is_clause]
+    assert clauses and all(must_stay in words(clause) for clause in clauses)
+
+
+def test_no_candidate_dangles_or_cuts_a_name(samples):
+    text = "Mary Jane Watson left the Bank of England for a job in New York."
+    for title in (one.title for one in every_candidate(text, "en")):
+        assert ("Jane" in title) == ("Mary" in title) == ("Watson" in title) and ("Bank" in title) == (
+            "England" in title
+        )
+    for sample, lang in zip(samples[:7], ["en"] * 4 + ["fr"] * 3, strict=True):
+        for one in every_candidate(sample["text"], lang):
+            assert one.title.split()[-1].lower() not in FUNCTION_WORDS and len(one.title.split()) <= 12
+
+
+@given(
+    st.text(max_size=30)
+    | st.lists(
+        st.sampled_from(["le", "prix", "The", "-", '"', "(", "n'", "5", "«", "\n\n", ">", "l'", "de", "Hi"])
+    ).map(" ".join),
+    st.sampled_from(["article", "email"]),
+)
+def test_any_text_with_a_word_gets_a_title_on_one_line(titler, text, kind):
+    title = titler.title(text, kind=kind).title
+    assert (title is not None) == has_word(text)
+    assert title is None or (len(title.splitlines()) == 1 and len(title.split()) <= 12)
+
+
+@pytest.mark.parametrize("most", [2, 5, 12])
+def test_titles_keep_to_the_limit_the_text_s_words_and_ten_queries(samples, most):
+    short = Titler(max_words=most)
+    for sample in samples:
+        asked = []
+        result = short.title(sample["text"], kind=sample["kind"], search=search_in(sample["text"], asked=asked))
+        titles = [result.title, *result.alternatives]
+        assert result.validated and len(asked) <= 9 and len(set(titles)) == len(titles)
+        assert all(len(title.split()) <= most and set(words(title)) <= set(words(sample["text"])) for title in titles)
+
+
+def test_a_third_language_or_a_missing_pipeline_still_gives_a_title(titler, monkeypatch):
+    german = titler.title("Die Regierung hat am Montag ein neues Gesetz beschlossen.")
+    assert (german.lang, german.degraded, german.title[:13]) == ("de", "unsupported_language:de", "Die Regierung")
+    monkeypatch.setattr(TAGGER, "_loaded", {})
+    monkeypatch.setattr("skimtag.text.tagging.find_pipeline", lambda lang: None)
+    plain = titler.title(TOWN)
+    assert (plain.title, plain.degraded) == ("La ville modernise son éclairage public", "pipeline_missing")
+
+
+def test_training_learns_a_house_style(tmp_path):
+    things = ["invoice", "contract", "budget", "schedule", "survey", "lease", "manual", "permit"]
+
+    def mail(first, second):
+        return f"I have finished the {first} at last. Our next job concerns the {second}, which is late."
+
+    documents = [Titled(mail(one, other), other, "en", "email") for one in things for other in things if one != other]
+    train_titles(documents, TitleModel.load()).save(tmp_path / "model")
+    learnt = pickle.loads(pickle.dumps(Titler(tmp_path / "model")))
+    assert learnt.title(mail("poster", "recipe"), kind="email").title == "Recipe"
+    with pytest.raises(TrainingError, match="at least 20"):
+        train_titles(documents[:5], TitleModel.load())
