@@ -1,0 +1,1 @@
+"""Kafka outside the agents, on kafka-python: topics, sending, tailing and replay."""
