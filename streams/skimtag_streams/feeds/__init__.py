@@ -1,0 +1,1 @@
+"""News feeds in, and labelled feeds out."""

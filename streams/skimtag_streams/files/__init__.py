@@ -1,0 +1,1 @@
+"""The one reader of files that every command uses."""

@@ -1,0 +1,1 @@
+"""Reading real mail, and giving it a subject in the delivery path."""
