@@ -1,0 +1,31 @@
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: skimtag-labeller
+spec:
+  replicas: 2
+  selector:
+    matchLabels: {app: skimtag, stage: labeller}
+  template:
+    metadata:
+      labels: {app: skimtag, stage: labeller}
+      annotations: {prometheus.io/scrape: "true", prometheus.io/port: "6066"}
+    spec:
+      enableServiceLinks: false  # their SKIMTAG_* variables would pass for settings
+      terminationGracePeriodSeconds: 20
+      securityContext: {runAsNonRoot: true, runAsUser: 10001, fsGroup: 10001}
+      containers:
+        - name: labeller
+          image: skimtag:0.1.0
+          args: [worker, --only, labels]
+          envFrom:
+            - configMapRef: {name: skimtag}
+            - secretRef: {name: skimtag, optional: true}
+          ports: [{name: http, containerPort: 6066}]
+          startupProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 3, failureThreshold: 40}
+          livenessProbe: {httpGet: {path: /healthz, port: http}, periodSeconds: 10, timeoutSeconds: 3}
+          readinessProbe: {httpGet: {path: /readyz, port: http}, periodSeconds: 5, timeoutSeconds: 3}
+          resources: {requests: {cpu: 500m, memory: 512Mi}, limits: {memory: 512Mi}}
+          securityContext: {allowPrivilegeEscalation: false, capabilities: {drop: [ALL]}}
+          volumeMounts: [{name: state, mountPath: /state}]
+      volumes: [{name: state, emptyDir: {}}]

@@ -1,0 +1,1 @@
+"""The HTTP API, the metrics, the probes and the live page."""
