@@ -17,6 +17,7 @@ from skimtag.labels.stopping import Rollouts
 from skimtag.storage import Array
 
 _REGULARISATION = 0.3
+_DOCUMENTS_TO_HALF_TRUST_A_BIAS = 100
 
 
 def fit_linear(vectors: sparse.csr_array, truth: Array, multi_label: bool, seed: int) -> tuple[Array, Array]:
@@ -54,6 +55,11 @@ class PrefixTrainer:
         idf = self.corpus.idf(documents)
         vectors, owners = self.corpus.prefixes(documents, idf)
         weights, bias = fit_linear(vectors, self.examples.truth[owners], self.examples.multi_label, self.seed)
+        if not self.examples.multi_label:
+            # After few documents most words are unknown, and the biases alone would decide.
+            met = self.examples.truth[documents].any(axis=0)
+            trust = len(documents) / (len(documents) + _DOCUMENTS_TO_HALF_TRUST_A_BIAS)
+            bias[met] = trust * bias[met] + (1 - trust) * bias[met].mean()
         return Weights(self.corpus.vocabulary, idf, weights, bias)
 
     def out_of_fold_scores(self, progress: Progress = no_progress) -> Array:
