@@ -14,7 +14,7 @@ from benchmarks.usage import measure
 from skimtag import SequentialClassifier
 from tests.harness.processes import SKIMTAG
 
-COPIES, ROUNDS = 5, 5
+COPIES, ROUNDS = 4, 5
 
 
 def against_fasttext(data: Path, scratch: Path) -> None:
@@ -22,17 +22,18 @@ def against_fasttext(data: Path, scratch: Path) -> None:
     train, test = load(data, "20newsgroups", "train"), load(data, "20newsgroups", "test") * COPIES
     measure(SKIMTAG, "train", "labels", write_jsonl(scratch / "train.jsonl", train), "--out", scratch / "model")
     one, many = write_jsonl(scratch / "one.jsonl", test[:1]), write_jsonl(scratch / "many.jsonl", test)
-    commands = (
-        (SKIMTAG, "label", "--model", scratch / "model"),
-        (sys.executable, "-m", "benchmarks.fasttext_peer", fasttext_peer.train(train, scratch)),
-    )
-    rates = [
-        [len(test) / (measure(*command, many).cpu_seconds - measure(*command, one).cpu_seconds) for command in commands]
+    commands: dict[str, tuple[object, ...]] = {"skimtag": (SKIMTAG, "label", "--model", scratch / "model")}
+    for preparation in fasttext_peer.PREPARATIONS:
+        model = fasttext_peer.train(train, preparation, scratch)
+        commands[f"fastText, {preparation}"] = (sys.executable, "-m", "benchmarks.fasttext_peer", preparation, model)
+    rounds = [
+        [measure(*command, many).cpu_seconds - measure(*command, one).cpu_seconds for command in commands.values()]
         for _ in range(ROUNDS)
     ]
-    ours, theirs = map(median, zip(*rates, strict=True))
-    header("skimtag, documents per CPU-second", "fastText", "ratio")
-    row(round(ours), round(theirs), f"{ours / theirs:.2f}")
+    seconds = list(map(median, zip(*rounds, strict=True)))
+    header("labeller", "documents per CPU-second", "skimtag's ratio")
+    for name, own in zip(commands, seconds, strict=True):
+        row(name, round(len(test) / own), own / seconds[0])
 
 
 def unread_tail(data: Path, scratch: Path) -> None:

@@ -63,6 +63,20 @@ def test_nothing_after_chars_read_sways_the_result(trained, method):
             assert trained[method].read(text[: result.chars_read] + "stormaword moneybword. " * 50, "en") == result
 
 
+@pytest.mark.parametrize("labels_each", [(1,), (0, 1), (0, 1, 2)])
+def test_a_batch_gets_the_same_results_as_each_document_alone(labels_each):
+    generator = random.Random(1)
+    odd = ["été", "ÉTÉ", "sixteenletterword", "sixteenletterwor", "sixteenletterwords", "a_b", "\0", "ß", "😀", "…\n\n"]
+    texts, labels = corpus(200, 1, labels_each)
+    model = SequentialClassifier().fit([f"{generator.choice(odd)} {text}" for text in texts], labels).model_
+    pieces = [*odd, *FILLER, *TOPICS["sport"][:3], *TOPICS["money"][:3], "unknown", ".", "!"]
+    texts = [" ".join(generator.choices(pieces, k=generator.randrange(40))) for _ in range(600)]
+    texts += [*corpus(100, 2, labels_each)[0], "", "...", "Nothing known. " * 100]
+    assert model.read_many(texts, ["en"] * len(texts), threshold=0.6) == [
+        model.read(text, "en", threshold=0.6) for text in texts
+    ]
+
+
 @METHODS
 def test_an_iterator_is_pulled_only_as_far_as_it_is_read(trained, method):
     (text,), _ = corpus(1, 4)

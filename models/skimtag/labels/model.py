@@ -1,7 +1,7 @@
 """A trained reader, ready to use and to store. Importing this does not import scikit-learn."""
 
 import copy
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import chain
@@ -9,11 +9,13 @@ from itertools import chain
 from skimtag import storage
 from skimtag.errors import ModelError
 from skimtag.labels.prefix import PrefixPolicy
-from skimtag.labels.reader import LabelResult, Policy, Reading
+from skimtag.labels.prefix_batch import BatchReader
+from skimtag.labels.reader import NO_LABEL, LabelResult, Policy, Reading, without_spaces
 from skimtag.labels.stc import StcPolicy
-from skimtag.text.language import LANGUAGES, detect_language
+from skimtag.text.language import LANGUAGES, detect_language, unsupported
 from skimtag.text.sentences import sentence_spans
 
+_WORTH_A_BATCH = 100
 _POLICIES: dict[str, type[PrefixPolicy | StcPolicy]] = {"best": PrefixPolicy, "stc": StcPolicy}
 
 
@@ -55,12 +57,13 @@ class LabelModel:
         policy.stopping = policy.stopping.for_share(share)
         return replace(self, policy=policy)
 
-    def start(self, lang: str, kind: str = "article", threshold: float | None = None) -> Reading:
+    def _threshold(self, lang: str, kind: str, wanted: float | None) -> float:
         if self.thresholds and lang not in LANGUAGES:
-            threshold = float("inf")
-        elif threshold is None:
-            threshold = self.thresholds.get(kind, 0.0)
-        return Reading(self.policy.start(lang), self.classes, self.name, lang, threshold)
+            return float("inf")
+        return self.thresholds.get(kind, 0.0) if wanted is None else wanted
+
+    def start(self, lang: str, kind: str = "article", threshold: float | None = None) -> Reading:
+        return Reading(self.policy.start(lang), self.classes, self.name, lang, self._threshold(lang, kind, threshold))
 
     def read(
         self, text: str, lang: str | None = None, kind: str = "article", threshold: float | None = None
@@ -70,6 +73,33 @@ class LabelModel:
             if result := reading.read(text[start:end], start):
                 return result
         return reading.finish()
+
+    @cached_property
+    def _batch_reader(self) -> BatchReader | None:
+        return BatchReader(self.policy) if isinstance(self.policy, PrefixPolicy) else None
+
+    def read_many(
+        self, texts: Sequence[str], langs: Sequence[str | None], kind: str = "article", threshold: float | None = None
+    ) -> list[LabelResult]:
+        """The same as `read` on each text, but faster."""
+        found = [lang or detect_language(text) for text, lang in zip(texts, langs, strict=True)]
+        if len(texts) < _WORTH_A_BATCH or self._batch_reader is None:
+            return [self.read(text, lang, kind, threshold) for text, lang in zip(texts, found, strict=True)]
+        decisions, name = self._batch_reader.read(texts), self.name
+        thresholds = {lang: self._threshold(lang, kind, threshold) for lang in set(found)}
+        results = [
+            LabelResult(lang, [], {}, {}, sentences, chars, name, unsupported(lang))
+            for lang, sentences, chars in zip(found, decisions.sentences_read, decisions.chars_read, strict=True)
+        ]
+        if self.multi_label:
+            decisions.choices.sort(key=lambda choice: -choice[2])
+        for document, index, sure, start, end in decisions.choices:
+            result, label = results[document], self.classes[index]
+            if label != NO_LABEL and sure >= thresholds[result.lang]:
+                result.labels.append(label)
+                result.confidence[label] = round(sure, 3)
+                result.evidence[label] = without_spaces(texts[document][start:end], start)
+        return results
 
     def read_sentences(
         self, sentences: Iterable[str], lang: str | None = None, kind: str = "article", threshold: float | None = None

@@ -6,6 +6,7 @@ unclear after many words seldom becomes clear.
 """
 
 import math
+from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from itertools import repeat
 from operator import mul
@@ -20,9 +21,9 @@ from skimtag.text.words import words
 MAX_SENTENCES = 64
 TYPICAL_WORDS = 32
 _RANK_UNIT = 256
-_WEIGHT_UNIT = 4096
-_RANK_STEPS = [round(_RANK_UNIT * (rank + 1) ** -0.3) for rank in range(MAX_SENTENCES)]
-RANK_WEIGHTS = np.array(_RANK_STEPS) / _RANK_UNIT
+WEIGHT_UNIT = 4096
+RANK_STEPS = [round(_RANK_UNIT * (rank + 1) ** -0.3) for rank in range(MAX_SENTENCES)]
+RANK_WEIGHTS = np.array(RANK_STEPS) / _RANK_UNIT
 
 
 @dataclass(frozen=True)
@@ -60,13 +61,20 @@ class PrefixPolicy:
         self.calibration = calibration
         self.lanes = Lanes(1 + len(weights.bias))
         self.table: dict[str, int] = {}
-        for start in range(0, len(idf), 4096):
-            part = slice(start, start + 4096)
-            scale = idf[part, None].astype(np.float64)
-            # Lane 0 carries the word's part of the squared length.
-            lanes = np.rint(np.hstack([scale, rows[part]]) * scale * _WEIGHT_UNIT)
+        for part, lanes in self.integer_rows():
             self.table.update(zip(weights.vocabulary[part], self.lanes.pack(lanes), strict=True))
-        (self.bias,) = self.lanes.pack(np.rint(np.array([[0.0, *weights.bias]]) * _WEIGHT_UNIT))
+        (self.bias,) = self.lanes.pack(np.rint(np.array([[0.0, *weights.bias]]) * WEIGHT_UNIT))
+
+    def integer_rows(self) -> Iterator[tuple[slice, Array]]:
+        """For each word, its part of the squared length and then of each score; in parts, to spare memory."""
+        for start in range(0, len(self.weights.idf), 4096):
+            part = slice(start, start + 4096)
+            scale = self.weights.idf[part, None].astype(np.float64)
+            yield part, np.rint(np.hstack([scale, self.weights.words[part]]) * scale * WEIGHT_UNIT)
+
+    def guess(self) -> Choice:
+        """The single label of a text with no known word."""
+        return Choice(int(self.weights.bias.argmax()), 1 / len(self.weights.bias), 0)
 
     def start(self, lang: str) -> "_Episode":
         return _Episode(self)
@@ -107,15 +115,15 @@ class _Episode:
         new = set(found) - self._seen
         self._seen |= new
         self._words_read += len(found)
-        rank_weight = _RANK_STEPS[len(self._gains)]
+        rank_weight = RANK_STEPS[len(self._gains)]
         gain = sum(map(policy.table.get, new, repeat(0)))
         self._squares += (gain & LANE_MASK) * rank_weight * rank_weight
         gain *= rank_weight
         self._gains.append(gain)
         if self._squares:
             self._total += gain
-            length = round(math.sqrt(self._squares / _WEIGHT_UNIT))
-            self._unit = length * _WEIGHT_UNIT
+            length = round(math.sqrt(self._squares / WEIGHT_UNIT))
+            self._unit = length * WEIGHT_UNIT
             scores = self._scores = policy.lanes.unpack(self._total + policy.bias * length)[1:]
             if policy.multi_label:
                 margin = min(map(abs, scores))
@@ -132,7 +140,7 @@ class _Episode:
         if policy.multi_label:
             return [self._choice(label, score, score) for label, score in enumerate(scores) if score > 0]
         if not scores:
-            return [Choice(int(policy.weights.bias.argmax()), 1 / len(policy.weights.bias), 0)]
+            return [policy.guess()]
         ranked = sorted(scores)
         return [self._choice(scores.index(ranked[-1]), ranked[-1], ranked[-1] - ranked[-2])]
 

@@ -45,6 +45,21 @@ def fit_linear(vectors: sparse.csr_array, truth: Array, multi_label: bool, seed:
     return weights, bias
 
 
+def _folds_in_runs(truth: Array, folds: int) -> Array:
+    """Each class is shared equally, in runs of its documents as they came.
+
+    An archive is in order of date. Random folds would put the articles of one story on both sides, so the held-out
+    ones would look easier than tomorrow's, which would then be read further than planned.
+
+    >>> _folds_in_runs(np.array([[1, 0]] * 4 + [[0, 1]] * 2, bool), 2).tolist()
+    [0, 0, 1, 1, 0, 1]
+    """
+    classes = np.where(truth.any(axis=1), truth.argmax(axis=1), -1)
+    by_class = np.argsort(classes, kind="stable")
+    dealt = np.arange(len(classes)) % folds
+    return dealt[np.lexsort((dealt, classes[by_class]))][np.argsort(by_class)]
+
+
 @dataclass
 class PrefixTrainer:
     examples: Examples
@@ -67,9 +82,7 @@ class PrefixTrainer:
         examples, corpus, count = self.examples, self.corpus, len(self.examples.texts)
         # A small corpus needs more folds, or the folds' classifiers are much weaker than the final one.
         folds = min(count, 3 if count > 4000 else 5 if count > 300 else 10)
-        shuffled = np.random.default_rng(self.seed).permutation(count)
-        by_class = shuffled[np.argsort(examples.truth[shuffled].argmax(axis=1), kind="stable")]
-        fold_of = np.argsort(by_class) % folds
+        fold_of = _folds_in_runs(examples.truth, folds)
         scores = np.empty((corpus.first[-1], len(examples.classes)))
         for fold in range(folds):
             weights = self.fit(np.flatnonzero(fold_of != fold))

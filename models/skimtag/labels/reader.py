@@ -51,6 +51,11 @@ class LabelResult:
     degraded: str | None = None
 
 
+def without_spaces(sentence: str, start: int) -> tuple[int, int]:
+    end = start + len(sentence.rstrip())
+    return end - len(sentence.strip()), end
+
+
 class Reading:
     """One document being read. Call `read` until it gives a result, or `finish` when the text runs out."""
 
@@ -84,8 +89,7 @@ class Reading:
             if name != NO_LABEL and sure >= self._threshold:
                 confidence[name] = round(sure, 3)
                 start, sentence = self._sentences[deciding] if self._sentences else (0, "")
-                end = start + len(sentence.rstrip())
-                evidence[name] = (end - len(sentence.strip()), end)
+                evidence[name] = without_spaces(sentence, start)
         return LabelResult(
             self._lang,
             list(confidence),

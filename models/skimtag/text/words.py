@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 _WORD = re.compile(r"[^\W_]+")
-_ASCII_FOLD = bytes(ord(chr(code).lower()) if code < 128 and chr(code).isalnum() else 32 for code in range(256))
+ASCII_FOLD = re.sub(rb"[^a-z0-9\x80-\xff]", b" ", bytes(range(256)).lower())  # for `bytes.translate`
 _INVISIBLE = re.compile("[\u00ad\u200b\u2060\ufeff]")
 
 
@@ -19,7 +19,7 @@ def words(text: str) -> list[str]:
     ['l', 'été', 'd', 'anne', 'marie', 'en', '2024']
     """
     if text.isascii():  # four times faster than the regular expression
-        return text.encode().translate(_ASCII_FOLD).decode().split()
+        return text.encode().translate(ASCII_FOLD).decode().split()
     return _WORD.findall(clean(text).lower())
 
 

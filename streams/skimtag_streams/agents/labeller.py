@@ -1,6 +1,8 @@
 """The labeller. Reading is quick enough to run on the event loop."""
 
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import groupby
 
 from skimtag.labels.model import LabelModel
 from skimtag.labels.reader import LabelResult, Reading
@@ -41,6 +43,13 @@ class Labeller(Stage[LabelMessage]):
         return _message(
             document, self._models[kind].current.read(text, document.lang, kind, self._threshold), len(text)
         )
+
+    def label_many(self, documents: Sequence[Document]) -> Iterator[LabelMessage]:
+        for kind, run in groupby(documents, lambda document: document.kind or "article"):
+            some = list(run)
+            texts, langs = [one.full_text for one in some], [one.lang for one in some]
+            results = self._models[kind].current.read_many(texts, langs, kind, self._threshold)
+            yield from map(_message, some, results, map(len, texts))
 
     def start(self, document: Document, lang: str) -> Reading:
         kind = document.kind or "article"

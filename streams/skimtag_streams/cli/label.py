@@ -1,9 +1,11 @@
 """`label` and `train labels`."""
 
+import gc
 import logging
 import random
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from skimtag import TrainingError
@@ -11,6 +13,7 @@ from skimtag.storage import check_replaceable
 from skimtag_streams.agents.labeller import Labeller
 from skimtag_streams.cli.inputs import Inputs, progress_bar
 from skimtag_streams.cli.output import LABEL_COLUMNS, Output
+from skimtag_streams.errors import UsageError
 from skimtag_streams.messages import Document
 from skimtag_streams.metrics import Metrics
 from skimtag_streams.settings import Settings
@@ -19,6 +22,7 @@ if TYPE_CHECKING:
     from skimtag import SequentialClassifier
 
 _FEW_EXAMPLES = 5
+_BATCH_DOCUMENTS, _BATCH_CHARS = 4000, 4_000_000
 
 log = logging.getLogger(__name__)
 
@@ -27,12 +31,28 @@ def label(arguments: Namespace, settings: Settings) -> int:
     inputs = Inputs(arguments.files, settings, streams_results=True)
     labeller, output = Labeller(settings, Metrics()), Output(settings, LABEL_COLUMNS)
     is_live = inputs.reader.size() is None
-    for located in inputs:
-        output.write(labeller.label(located.document))
-        if is_live:
-            output.flush()
-    output.flush()
+    gc.set_threshold(100_000)  # a batch holds many objects and no cycle: looking for one takes a fifth of the time
+    for batch in _batches(inputs, 1 if is_live else _BATCH_DOCUMENTS):
+        for message in labeller.label_many(batch):
+            output.write(message)
+        output.flush()
     return inputs.exit_code
+
+
+def _batches(inputs: Inputs, most: int) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    try:
+        for _, _, document in inputs:
+            batch.append(document)
+            size += len(document.text) + len(document.title) + len(document.meta)
+            if len(batch) >= most or size > _BATCH_CHARS:
+                yield batch
+                batch, size = [], 0
+    except UsageError:  # about a later file: what was read before it is still labelled
+        yield batch
+        raise
+    yield batch
 
 
 def train(arguments: Namespace, settings: Settings) -> int:
