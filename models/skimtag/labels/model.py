@@ -15,7 +15,6 @@ from skimtag.labels.stc import StcPolicy
 from skimtag.text.language import LANGUAGES, detect_language, unsupported
 from skimtag.text.sentences import sentence_spans
 
-_WORTH_A_BATCH = 100
 _POLICIES: dict[str, type[PrefixPolicy | StcPolicy]] = {"best": PrefixPolicy, "stc": StcPolicy}
 
 
@@ -81,9 +80,9 @@ class LabelModel:
     def read_many(
         self, texts: Sequence[str], langs: Sequence[str | None], kind: str = "article", threshold: float | None = None
     ) -> list[LabelResult]:
-        """The same as `read` on each text, but faster."""
+        """The same as `read` on each text, but faster from a few hundred texts."""
         found = [lang or detect_language(text) for text, lang in zip(texts, langs, strict=True)]
-        if len(texts) < _WORTH_A_BATCH or self._batch_reader is None:
+        if self._batch_reader is None:
             return [self.read(text, lang, kind, threshold) for text, lang in zip(texts, found, strict=True)]
         decisions, name = self._batch_reader.read(texts), self.name
         thresholds = {lang: self._threshold(lang, kind, threshold) for lang in set(found)}

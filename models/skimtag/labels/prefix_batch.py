@@ -72,7 +72,9 @@ class _Batch:
         stopping = self._policy.stopping
         margins = self._margins(scores) * (self._words_read[documents] / TYPICAL_WORDS) ** stopping.slope
         going_on: Array = documents[(self._squares[documents] == 0) | (margins < stopping.bar * units)]
-        self._seen = self._seen[np.isin(self._seen >> 32, going_on, kind="table")]
+        goes_on = np.zeros(len(self._squares), bool)
+        goes_on[going_on] = True
+        self._seen = self._seen[goes_on.take(self._seen >> 32)]
         return going_on
 
     def _sum_new_words(self, documents: Array, sentences: list[str]) -> Array:
@@ -81,7 +83,9 @@ class _Batch:
         pairs = (np.repeat(documents << 32, counts) | ids << 1 | 1)[ids >= 0]
         # The last bit is set on this sentence's words, so that a word met before sorts first.
         merged = np.sort(np.concatenate([self._seen, pairs]))
-        distinct = merged[np.diff(merged >> 1, prepend=-1) > 0]
+        is_first = np.ones(len(merged), bool)
+        is_first[1:] = merged[1:] ^ merged[:-1] > 1
+        distinct = merged[is_first]
         self._seen, new = distinct & ~1, distinct[distinct & 1 == 1]
         starts = np.searchsorted(new, documents << 32)
         has_new = np.diff(starts, append=len(new)) > 0

@@ -15,7 +15,7 @@ from skimtag.storage import Array
 _BARS = np.concatenate([[0.0], np.geomspace(0.01, 10, 160), [1e6]])
 _SLOPES = (0.5, 0.75)  # the first wins a tie; a lower one reads much more once the news drifts
 _PRICE = 0.1  # reading everything costs as much as ten points of score
-_LEAN_SHARE, _USUAL_SHARE, _FULL_SHARE = 0.175, 0.27, 0.6
+_LEAN_SHARE, _USUAL_SHARE, _FULL_SHARE = 0.16, 0.27, 0.6
 _TOLERATED_LOSS = 0.007
 
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator, Sequence
 from functools import cache
-from itertools import groupby
 
 from skimtag.labels.model import LabelModel
 from skimtag.labels.reader import LabelResult, Reading
@@ -45,11 +44,14 @@ class Labeller(Stage[LabelMessage]):
         )
 
     def label_many(self, documents: Sequence[Document]) -> Iterator[LabelMessage]:
-        for kind, run in groupby(documents, lambda document: document.kind or "article"):
-            some = list(run)
+        def of_kind(kind: str) -> Iterator[LabelMessage]:
+            some = [document for document in documents if (document.kind or "article") == kind]
             texts, langs = [one.full_text for one in some], [one.lang for one in some]
             results = self._models[kind].current.read_many(texts, langs, kind, self._threshold)
             yield from map(_message, some, results, map(len, texts))
+
+        messages = {kind: of_kind(kind) for kind in self._models}
+        return (next(messages[document.kind or "article"]) for document in documents)
 
     def start(self, document: Document, lang: str) -> Reading:
         kind = document.kind or "article"

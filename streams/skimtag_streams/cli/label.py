@@ -30,23 +30,27 @@ log = logging.getLogger(__name__)
 def label(arguments: Namespace, settings: Settings) -> int:
     inputs = Inputs(arguments.files, settings, streams_results=True)
     labeller, output = Labeller(settings, Metrics()), Output(settings, LABEL_COLUMNS)
-    is_live = inputs.reader.size() is None
+    if inputs.reader.size() is None:  # a pipe, whose next record may be long in coming
+        for located in inputs:
+            output.write(labeller.label(located.document))
+            output.flush()
+        return inputs.exit_code
     gc.set_threshold(100_000)  # a batch holds many objects and no cycle: looking for one takes a fifth of the time
-    for batch in _batches(inputs, 1 if is_live else _BATCH_DOCUMENTS):
+    for batch in _batches(inputs):
         for message in labeller.label_many(batch):
             output.write(message)
         output.flush()
     return inputs.exit_code
 
 
-def _batches(inputs: Inputs, most: int) -> Iterator[list[Document]]:
+def _batches(inputs: Inputs) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     try:
         for _, _, document in inputs:
             batch.append(document)
             size += len(document.text) + len(document.title) + len(document.meta)
-            if len(batch) >= most or size > _BATCH_CHARS:
+            if len(batch) >= _BATCH_DOCUMENTS or size > _BATCH_CHARS:
                 yield batch
                 batch, size = [], 0
     except UsageError:  # about a later file: what was read before it is still labelled
