@@ -49,7 +49,10 @@ def rouge(data: Path, scratch: Path) -> None:
         columns = [[baseline(record, kind) for record in records] for baseline in BASELINES.values()]
         settings = [("--strategy", "catit", "--index", index), (), ("--index", index), ("--model", model)]
         columns += [_titles(dev, kind, *flags) for flags in settings]
-        scores = [[100 * rouge_1(*pair) for pair in zip(titles, (one["title"] for one in records), strict=True)] for titles in columns]
+        scores = [
+            [100 * rouge_1(*pair) for pair in zip(titles, (one["title"] for one in records), strict=True)]
+            for titles in columns
+        ]
         row(corpus, *map(mean, scores))
         if no_lead := [place for place, record in enumerate(records) if record.get("has_lead") is False]:
             row(f"{corpus}, no lead ({len(no_lead)})", *(mean(column[place] for place in no_lead) for column in scores))
@@ -89,7 +92,9 @@ def speed(data: Path, scratch: Path) -> None:
 def memory(data: Path, scratch: Path) -> None:
     """Both languages in turn. The figure is the sum over the command and the processes that it starts."""
     both = ([{**one, "title": "", "kind": kind} for one in load(data, name, "train")] for name, kind in KINDS.items())
-    file = write_jsonl(scratch / "both", islice((one for pair in zip(*map(cycle, both), strict=False) for one in pair), 20_500))
+    file = write_jsonl(
+        scratch / "both", islice((one for pair in zip(*map(cycle, both), strict=False) for one in pair), 20_500)
+    )
     header("documents titled", "MB")
     with Background(SKIMTAG, "demo", file) as demo:
         for count in 1000, 5000, 10_000, 20_000:
