@@ -5,8 +5,8 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks.common import Record, header, load, main, row
-from benchmarks.readers import Outcome, read_all, sequential, svm
+from benchmarks.common import Record, full_text, header, load, main, row
+from benchmarks.readers import Outcome, sequential, svm
 from skimtag import SequentialClassifier
 
 SEEDS = range(5)
@@ -59,11 +59,16 @@ def starter(data: Path, scratch: Path) -> None:
         for record in load(data, "orangesum", "dev")
         if record["labels"] and record["labels"][0] in SECTIONS
     ]
-    outcome = read_all(SequentialClassifier.load(), test)
-    hits, sizes = (outcome.wanted & outcome.given).sum(axis=0), outcome.wanted.sum(axis=0)
-    by_topic = 100 * np.mean(hits[sizes > 0] / sizes[sizes > 0])
-    unlabelled = 100 * np.mean(~outcome.given.any(axis=1))
-    row("starter model", len(test), 100 * hits.sum() / len(test), by_topic, unlabelled, 100 * outcome.chars_share)
+    reader = SequentialClassifier.load()
+    results = [reader.read(full_text(record), "fr") for record in test]
+    share = 100 * sum(result.chars_read for result in results) / sum(len(full_text(record)) for record in test)
+    wanted = np.array([record["labels"][0] for record in test])
+    given = np.array([(result.labels or [""])[0] for result in results])
+    # Faits divers are crimes and accidents alike.
+    lenient = (given == wanted) | ((wanted == "crime") & (given == "disaster"))
+    for name, right in ("`fait-divers` is `crime`", given == wanted), ("it is `crime` or `disaster`", lenient):
+        by_topic = np.mean([right[wanted == topic].mean() for topic in SECTIONS.values()])
+        row(name, len(test), 100 * right.mean(), 100 * by_topic, 100 * np.mean(given == ""), share)
 
 
 if __name__ == "__main__":

@@ -48,7 +48,7 @@ TOPIC_LINE_WEIGHT = 30  # in documents
 NO_TOPIC_WEIGHT = 0.3  # low, since news of any topic has everyday words too
 REGULARISATION = 0.03
 SILENCED_SHARE = 0.3  # of the words: the least telling
-READ_SHARE = 0.25
+READ_SHARE = 0.2
 # Everyday mail is about none of the topics, so it needs more confidence than news does.
 THRESHOLDS = {"article": 0.2, "email": 0.85}
 

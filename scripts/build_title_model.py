@@ -20,6 +20,7 @@ from skimtag.titles import measures
 from skimtag.titles.best import SEARCHED, search_features
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.model import TitleModel
+from skimtag.titles.parse import PEOPLE
 from skimtag.titles.rouge import rouge_1
 from skimtag.titles.source import lead
 from skimtag.titles.training import Lesson, Titled, learn_ranker
@@ -39,6 +40,12 @@ def learn_lexicon(texts: list[str], lang: str) -> Lexicon:
     least = 2 + len(texts) // 10_000
     kept = {word: count for word, count in frequencies.items() if count >= least}
     return Lexicon(len(texts), kept, frozenset(word for word, vote in votes.items() if vote > 0))
+
+
+def without_people(lesson: Lesson) -> Lesson:
+    """A headline names whom it is about. The people in a mail are mostly its readers' colleagues."""
+    is_person = np.array([token.entity in PEOPLE for token in lesson.parse.tokens])
+    return replace(lesson, in_title=lesson.in_title & ~is_person)
 
 
 def answers(index: FtsIndex, text: str, queries: list[Query]) -> list[Answer]:
@@ -98,7 +105,9 @@ def main(folder: Path) -> None:
     no_search = np.zeros(3)
     rankers = {
         "article": learn_ranker(from_news, "article", no_search),
-        "email": replace(learn_ranker(from_news + lessons(short), "email", no_search), title_words=4.0),
+        "email": replace(
+            learn_ranker([*map(without_people, from_news), *lessons(short)], "email", no_search), title_words=4.0
+        ),
     }
     model = TitleModel(lexicons, {}, rankers)
 

@@ -1,5 +1,6 @@
 import math
 import pickle
+import re
 
 import pytest
 from hypothesis import given
@@ -145,6 +146,39 @@ def test_links_numbers_and_addresses_make_no_title(titler):
 def test_no_clause_drops_a_negation_or_a_hedge(text, lang, must_stay):
     clauses = [one.title for one in every_candidate(text, lang) if one.is_clause]
     assert clauses and all(must_stay in words(clause) for clause in clauses)
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "wanted"),
+    [
+        ("An old warehouse caught fire on Sunday morning, near the docks.", "en", "An old warehouse caught fire"),
+        (
+            "Mardi 3 mars, deux ponts ont par ailleurs été fermés à la circulation, rapporte la radio locale.",
+            "fr",
+            "Deux ponts fermés à la circulation",
+        ),
+        (
+            "La ministre socialiste Claire Martin, invitée à Lyon, a présenté jeudi soir un plan pour le rail.",
+            "fr",
+            "Claire Martin a présenté un plan pour le rail",
+        ),
+    ],
+)
+def test_a_clause_loses_its_dates_and_asides(text, lang, wanted):
+    assert wanted in [one.title for one in every_candidate(text, lang)]
+
+
+@pytest.mark.parametrize(
+    ("text", "unwanted"),
+    [
+        ("L'avocat de la chanteuse Claire Martin a déposé une plainte contre le journal.", "^Claire Martin"),
+        ("Le musée fermera ses portes si la ville supprime son aide.", "Le musée fermera ses portes$"),
+        ("La commune a publié sur son site une carte des travaux.", "sur son site$"),
+    ],
+)
+def test_no_clause_changes_its_subject_or_loses_its_condition_or_object(text, unwanted):
+    clauses = [one.title for one in every_candidate(text, "fr") if one.is_clause]
+    assert clauses and not any(re.search(unwanted, one) for one in clauses)
 
 
 def test_no_candidate_dangles_or_cuts_a_name(samples):

@@ -51,7 +51,7 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     exhaustive: Annotated[bool, "with catit: ask every query that the paper asks"] = False
     measure: Annotated[Literal["dice", "mi", "mi3", "count"], "with catit: the association measure"] = "dice"
     k: Annotated[Annotated[float, Meta(ge=0)] | None, "least association that confirms a title"] = None
-    max_queries: Annotated[Allowance, "cap on the queries for one title"] = 30
+    max_queries: Annotated[Allowance, "cap on the queries for one title"] = 60
     taggers: Annotated[Count, "tagging processes, each of about 600 MB"] = 1
 
     search: Annotated[Literal["local", "wikipedia", "serpapi", "opensearch"], "the search back end"] = "local"

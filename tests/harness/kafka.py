@@ -77,12 +77,12 @@ class Topics:
     def __init__(self, broker, partitions=4, limits=None):
         self.broker, self.prefix = broker, f"t{secrets.token_hex(4)}."
         self.flags = ["--broker", broker.address, "--topic-prefix", self.prefix]
-        self._settings = Settings(broker=broker.address, topic_prefix=self.prefix, partitions=partitions)
+        self.settings = Settings(broker=broker.address, topic_prefix=self.prefix, partitions=partitions)
         with broker.admin() as admin:
             for name, most in (limits or {}).items():
                 options = {"num_partitions": partitions, "configs": {"max.message.bytes": str(most)}}
                 admin.create_topics({self.prefix + name: options}, wait_for_metadata=True)
-        create_topics(self._settings)
+        create_topics(self.settings)
 
     def worker(self, *arguments, **options):
         return Worker(*self.flags, *arguments, **options)
@@ -103,7 +103,7 @@ class Topics:
                 receipt.get(60)
 
     def records(self, topic):
-        client, partitions = consumer(self._settings, self.prefix + topic)
+        client, partitions = consumer(self.settings, self.prefix + topic)
         with closing(client):
             client.seek_to_beginning()
             return list(until_end(client, client.end_offsets(partitions)))

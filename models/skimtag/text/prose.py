@@ -31,6 +31,8 @@ _COURTESY = re.compile(
     r"|(?:je vous remercie|merci) (?:d'avance|par avance)\W*$|(?:bien )?cordialement\b",
     re.I,
 )
+# Before an article's first sentence: "VIDÉO.", "FAITS DIVERS - ", "PARIS (AFP) - ".
+_KICKER = re.compile(r"^[A-ZÀ-Ý][A-ZÀ-Ý'’ ,-]{3,40}?(?: \(\w+\))?(?:\.$|\.? ?[-–—:]+ |\. )")
 _STREET = r"rue|avenue|av\.|boulevard|bd|chemin|allée|impasse|quai|place|route"
 # Links, addresses, phone numbers, codes and file names.
 NOISE = re.compile(
@@ -44,15 +46,15 @@ NOISE = re.compile(
 
 
 def prose(text: str, kind: str) -> Iterator[str]:
-    """Yield each sentence on one line. A mail loses its greeting and its courtesies.
+    """Yield each sentence on one line. A mail loses its greeting and its courtesies, an article its kicker.
 
     >>> list(prose("Hi Ann,\\n\\nthe roof\\nleaks. Let me know if you have any questions.", "email"))
     ['the roof leaks.']
     """
-    opening = kind == "email"
+    opening = True
     for sentence in _with_closing_quotes(sentences(text)):
         if opening:
-            sentence = _without_greeting(sentence)
+            sentence = _without_greeting(sentence) if kind == "email" else _KICKER.sub("", sentence)
         if has_word(sentence) and not (kind == "email" and _COURTESY.match(sentence)):
             opening = False
             yield sentence

@@ -13,8 +13,7 @@ from skimtag.text.words import words
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.grammar import FUNCTION_WORDS, LIGHT_NOUNS
 from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.parse import Parse
-from skimtag.titles.pruning import PEOPLE
+from skimtag.titles.parse import PEOPLE, Parse
 
 
 def _groups(listed: str) -> dict[str, int]:

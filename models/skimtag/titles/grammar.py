@@ -1,5 +1,7 @@
 """Closed classes of French and English words that decide what a title may leave out."""
 
+import re
+
 
 def _set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
@@ -23,17 +25,23 @@ HEDGES = _set(
     "soupçonné soupçonnée soupçonnés soupçonnées"
 )
 # They make the whole sentence someone's claim, or a condition.
-SENTENCE_HEDGES = _set("according selon unless if si")
+SOURCES = _set("according selon")
+CONDITIONS = _set("unless if si sauf")
+RELATIVES = _set("qui que qu' dont où lequel laquelle who whom whose which that where")
+SELF_SUFFICIENT = re.compile(
+    r"(?:mort|décédé|tué|blessé|arrêté|interpellé|condamné|annulé|libéré|disparu|démissionné|évacué|reporté|suspendu"
+    r"|écrasé|effondré|agressé|relaxé|écroué|rappelé|interdit)e?s?|died|killed|injured|arrested|resigned|cancell?ed"
+)
 # The first kind of verb reports a fact that stands alone as a headline; after any other, the speaker must stay.
 ANNOUNCING = _set(
     "announced confirmed revealed annoncé annonce annoncent annonçait indiqué indique indiquent appris "
     "révèle révélé montré montre découvert found showed shows "
-    "confirmé confirme précisé précise constaté a-t-on"
+    "confirmé confirme précisé précise constaté a-t-on rapporte rapporté rapportent expliqué explique"
 )
 CLAIMING = _set(
     "said says say claimed claims claim reported reports told believe believes suggests warned warns "
-    "affirme affirmé affirment déclare déclaré estime estimé estiment assure assuré assurent rapporte rapporté "
-    "rapportent dit prétend juge jugé prévient prévenu accuse croit avance écrit"
+    "affirme affirmé affirment déclare déclaré estime estimé estiment assure assuré assurent "
+    "dit prétend juge jugé prévient prévenu accuse croit avance écrit"
 )
 TIMES = _set(
     "monday tuesday wednesday thursday friday saturday sunday january february april june july august september "
@@ -59,7 +67,7 @@ NEVER_HEADS = _set(
     "look anything something stuff guys thing things way order front favor light spite "
     "aide suite sujet cours cadre issue occasion sein côté bord lieu cause raison âge large moyen cas compte terme "
     "micro instar égard encontre abri biais bout niveau matière direction vue faveur face travers milieu origine "
-    "objet part fait plupart monsieur madame bonjour merci voici"
+    "objet part fait plupart monsieur madame bonjour merci voici fyi attached enclosed following please opportunity"
 )
 FIRST_AND_SECOND_PERSON = _set("i we you my our your me us je j' nous vous tu mon ma mes notre nos votre vos")
 # "The minister Ann Roy" is Ann Roy. "The lawyer", "the spokesman" or "the mother" may be someone else's.
@@ -67,8 +75,11 @@ ROLES = _set(
     "president minister secretary senator governor mayor chancellor leader actor actress singer writer player coach "
     "président présidente ministre secrétaire député députée sénateur sénatrice maire chancelier chancelière chef "
     "patron patronne acteur actrice chanteur chanteuse animateur animatrice journaliste écrivain réalisateur "
-    "réalisatrice comédien comédienne candidat candidate humoriste joueur"
+    "réalisatrice comédien comédienne candidat candidate humoriste joueur joueuse directeur directrice pdg "
+    "porte-parole attaquant entraîneur sélectionneur rappeur présentateur présentatrice chroniqueur eurodéputé"
 )
+FIRMS = _set("géant groupe fabricant constructeur société marque compagnie entreprise enseigne opérateur laboratoire")
+QUANTITIES = _set("few little lot number couple total dozen hundred thousand million third quarter")
 POINTING_BACK = _set("this these that those his her its their ce cet cette ces son sa ses leur leurs")
 # No title ends on one of these.
 FUNCTION_WORDS = _set(

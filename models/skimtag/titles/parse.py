@@ -6,6 +6,7 @@ from skimtag.text.prose import NOISE
 from skimtag.text.tagging import Token
 from skimtag.titles.grammar import TIMES
 
+PEOPLE = ("PERSON", "PER")
 _CLOSING = {"«": "»", "“": "”", '"': '"', "‘": "'", "'": "'"}
 
 
@@ -41,6 +42,10 @@ class Parse:
     def sentence(self, index: int) -> range:
         return self.sentences[self.tokens[index].sentence]
 
+    def next_word(self, index: int) -> int:
+        """In the same sentence; -1 if there is none."""
+        return next((one for one in range(index + 1, self.sentence(index).stop) if self.tokens[one].is_word), -1)
+
     def with_dep(self, index: int, *deps: str) -> list[int]:
         return [child for child in self.children[index] if self.tokens[child].dep in deps]
 
@@ -74,13 +79,19 @@ class Parse:
         opens = index == self.sentence(index)[0]
         return token.text[0].isupper() and token.text != "I" and (token.tag == "PROPN" or not opens)
 
+    def is_finite(self, index: int) -> bool:
+        """The tagger often takes a past tense for a participle ("the bank cut rates") where the parser does not."""
+        token = self.tokens[index]
+        leads = token.tag == "VERB" and token.head == index and self.lang == "en"
+        return "VerbForm=Fin" in token.morph or (leads and not self.with_dep(index, "aux", "auxpass"))
+
     def is_time(self, index: int) -> bool:
         token = self.tokens[index]
         if token.dep == "prep":
             return any(self.is_time(child) for child in self.with_dep(index, "pobj"))
         if token.tag == "NUM" and self.lower(index + 1) in TIMES:
             return True
-        return token.lower in TIMES or token.entity in ("DATE", "TIME")
+        return (token.lower in TIMES and token.tag != "DET") or token.entity in ("DATE", "TIME")
 
     def _find_brackets(self, sentence: range) -> None:
         depth = 0

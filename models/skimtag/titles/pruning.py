@@ -1,28 +1,22 @@
-"""Shorten a phrase or a clause by pruning its parse tree.
+"""Shorten a noun phrase by pruning its parse tree.
 
 Each dependant must stay with its head, may stay, or must go. For each length, `Pruner.cuts` finds the
 pruning whose words are worth most: a knapsack over the tree.
 """
 
-import re
 from collections.abc import Callable, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from skimtag.titles.grammar import DEFINITE, HEDGES, LIGHT_NOUNS, NEGATIONS, ROLES, SENTENCE_HEDGES
+from skimtag.titles.grammar import DEFINITE, HEDGES, LIGHT_NOUNS, NEGATIONS, SELF_SUFFICIENT, SOURCES
 from skimtag.titles.parse import Parse
 
 NOMINAL = ("NOUN", "PROPN")
-PEOPLE = ("PERSON", "PER")
 SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass")
 _VERBAL = ("VERB", "AUX")
 _COMPLEMENTS = ("dobj", "obj", "attr", "acomp", "xcomp", "ccomp", "obl:arg", "oprd", "pobj", "pcomp")
 _CIRCUMSTANCES = ("prep", "agent", "obl:mod", "obl:agent", "npadvmod", "advcl")
 _MODIFIERS = ("nmod", "prep", "amod", "acl", "acl:relcl", "relcl", "appos", "obl:mod", "obl:arg", "obl:agent")
-SELF_SUFFICIENT = re.compile(
-    r"(?:mort|décédé|tué|blessé|arrêté|interpellé|condamné|annulé|libéré|disparu|démissionné)e?s?"
-    r"|died|killed|injured|arrested|resigned|cancell?ed"
-)
 _OF = ("of", "de", "d'", "du", "des")
 _VAGUE = ("many", "several", "few", "other", "such", "same", "nombreux", "nombreuses", "autre", "autres", "même", "tel")
 _SHORT_QUOTE = 9
@@ -62,7 +56,7 @@ class Pruner:
                 continue
             if child not in self._inner:
                 self._inner[child] = {}  # stays so if the child is its own ancestor
-                self._inner[child] = _better(self.cuts(child, self._role), self._name_alone(child))
+                self._inner[child] = self.cuts(child, self._role)
             with_child = self._join(growing, self._inner[child])
             if role is Role.MUST:
                 growing, closed = with_child, self._join(closed, self._inner[child])
@@ -72,27 +66,6 @@ class Pruner:
                 growing = _better(growing, with_child)
         return _better(growing, closed)
 
-    def _name_alone(self, index: int) -> Cuts:
-        """For a subject such as "the finance minister Ann Roy": the name."""
-        parse, end = self._parse, self._parse.right_edge(index)
-        if parse.tokens[index].dep not in SUBJECTS or parse.lower(index) not in ROLES:
-            return {}
-        start = end
-        while parse.tokens[start].entity in PEOPLE and parse.is_name(start):
-            start -= 1
-        name, before = tuple(range(start + 1, end + 1)), parse.tokens[start]
-        follows_the_role = start == index or before.tag == "ADJ" or parse.is_name(start)
-        between = range(parse.left_edge(index), start + 1)
-        is_plain = all(parse.tokens[one].is_word and parse.lower(one) not in HEDGES | {"et", "and"} for one in between)
-        if (
-            len(name) < 2
-            or start < index
-            or not (follows_the_role and is_plain)
-            or sum(parse.lower(one) in ROLES for one in between) > 1
-        ):
-            return {}
-        return {len(name): Cut(sum(self._worth[one] for one in name), name)}
-
     def _join(self, left: Cuts, right: Cuts) -> Cuts:
         joined: Cuts = {}
         for left_size, one in left.items():
@@ -101,12 +74,6 @@ class Pruner:
                 if size <= self._max_words and (size not in joined or worth > joined[size].worth):
                     joined[size] = Cut(worth, one.tokens + other.tokens)
         return joined
-
-    def clause_role(self, head: int, child: int) -> Role:
-        """Frees a verb from the conjunction that ties it to its sentence."""
-        return (
-            Role.NEVER if self._parse.tokens[child].dep in ("mark", "cc") and child < head else self._role(head, child)
-        )
 
     def phrase_role(self, head: int, child: int) -> Role:
         """Frees a noun from the words that tie it to its sentence."""
@@ -134,7 +101,7 @@ class Pruner:
         token = parse.tokens[child]
         if child in parse.bracketed or not (token.is_word or token.text in "%$€£&"):
             return Role.NEVER
-        if token.lower in NEGATIONS or parse.preposition(child) in SENTENCE_HEDGES | {"without", "sans"}:
+        if token.lower in NEGATIONS or parse.preposition(child) in SOURCES | {"if", "si", "unless", "without", "sans"}:
             return Role.MUST
         quote = parse.quote.get(head)
         if quote and len(quote) <= _SHORT_QUOTE and child in quote:

@@ -8,10 +8,8 @@ import numpy as np
 from skimtag.storage import Array, pack_words, unpack_words
 from skimtag.titles.candidates import Candidate, candidates
 from skimtag.titles.features import CUES_PER_WORD, Reading, candidate_features, cues, word_features
-from skimtag.titles.grammar import ROLES
+from skimtag.titles.form import form
 from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.parse import Parse
-from skimtag.titles.pruning import PEOPLE
 
 _PRIOR_WEIGHT = 4.0
 
@@ -36,16 +34,6 @@ def cue_features(counts: Array, base_rate: float) -> Array:
     return np.column_stack([np.log(rate / base_rate), np.log1p(counts[:, 1])]).reshape(-1, 2 * CUES_PER_WORD)
 
 
-def _form(parse: Parse, candidate: Candidate, kind: str) -> float:
-    """What a reader prefers and ROUGE cannot see: a headline says what happened, and a name alone says nothing."""
-    if candidate.is_clause:
-        return 0.05 if parse.tokens[candidate.head].sentence == 0 else 0.03
-    tokens = [parse.tokens[index] for index in candidate.tokens]
-    if parse.lower(candidate.head) in ROLES or all(token.entity in PEOPLE or token.tag == "CCONJ" for token in tokens):
-        return -0.15 if kind == "article" else -0.08
-    return -0.05 if kind == "article" and len(candidate.tokens) <= 2 else 0.0
-
-
 @dataclass(frozen=True)
 class Ranker:
     cue_ids: Mapping[str, int]
@@ -66,7 +54,8 @@ class Ranker:
         if not found:
             return []
         rows = candidate_features(reading.parse, found, chances, self.title_words)
-        scores = rows[:, 0] + self.candidate_network(rows) + [_form(reading.parse, one, kind) for one in found]
+        forms = [form(reading.parse, one, kind, self.title_words) for one in found]
+        scores = rows[:, 0] + self.candidate_network(rows) + forms
         return sorted(zip(scores.tolist(), found, strict=True), key=lambda scored: -scored[0])
 
     def arrays(self) -> dict[str, Array]:

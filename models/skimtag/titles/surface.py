@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from skimtag.text.tagging import Token
-from skimtag.titles.grammar import FUNCTION_WORDS, VOWEL_SENSITIVE
-from skimtag.titles.parse import Parse
-from skimtag.titles.pruning import PEOPLE, SELF_SUFFICIENT
+from skimtag.titles.grammar import FUNCTION_WORDS, SELF_SUFFICIENT, VOWEL_SENSITIVE
+from skimtag.titles.parse import PEOPLE, Parse
 
 MAX_CHARS = 140
 _NEVER_LAST = ("ADP", "DET", "CCONJ", "SCONJ", "AUX", "PRON")
@@ -20,8 +19,9 @@ def capitalised(title: str) -> str:
     >>> capitalised("éclairage public"), capitalised("iPhone sales")
     ('Éclairage public', 'iPhone sales')
     """
-    first = title.split(" ", 1)[0].split("'", 1)[0].split("-", 1)[0]
-    return title[0].upper() + title[1:] if first.islower() else title
+    opening = title.lstrip(_MARKS + " ")
+    first = opening.split(" ", 1)[0].split("'", 1)[0].split("-", 1)[0]
+    return title.removesuffix(opening) + opening[0].upper() + opening[1:] if first.islower() else title
 
 
 def write(parse: Parse, kept: Sequence[int]) -> str | None:
@@ -37,6 +37,22 @@ def write(parse: Parse, kept: Sequence[int]) -> str | None:
         if joint is None:
             return None
         title += joint + parse.tokens[right].text
+    return capitalised(title) if len(title) <= MAX_CHARS else None
+
+
+def write_clause(parse: Parse, kept: Sequence[int], pause: int | None) -> str | None:
+    """A comma goes before the token `pause`."""
+    whole_quotes = all(one in kept for index in kept for one in parse.quote.get(index, ()))
+    is_closed = all(parse.tokens[parse.quote[index][-1]].text in _MARKS for index in kept if index in parse.quote)
+    if not (whole_quotes and is_closed and parse.noise.isdisjoint(kept)) or _cuts_a_name(parse, kept):
+        return None
+    title = parse.tokens[kept[0]].text
+    for left, right in pairwise(kept):
+        before = parse.tokens[left]
+        if right > left + 1 and before.text.endswith("'") and left not in parse.quote:
+            return None
+        title += ", " if right == pause else " " if before.space or right > left + 1 else ""
+        title += parse.tokens[right].text
     return capitalised(title) if len(title) <= MAX_CHARS else None
 
 
@@ -137,12 +153,6 @@ def _joint(parse: Parse, left: int, right: int) -> str | None:
         return None
     if not skipped[-1].space and skipped[-1].is_word:
         return None  # what follows was the tail of a word that is gone
-    if (
-        skipped[-1].text == ","
-        and parse.lower(parse.sentence(left)[0]) in ("selon", "according")
-        and after.tag in ("DET", "PROPN")
-    ):
-        return ", "
     if not _may_resume(before, after) or not _may_pause(parse, left):
         return None
     if before.tag == "ADP" and skipped[0].tag not in ("ADJ", "ADV", "VERB"):

@@ -23,7 +23,7 @@ from skimtag.titles.surface import MAX_CHARS, capitalised
 
 MAX_WORDS = {"article": 12, "email": 8}
 PARSED_WORDS = 70  # whole sentences are parsed until this many words are reached
-DEFAULT_MAX_QUERIES = 30
+DEFAULT_MAX_QUERIES = 60  # CATIT needs about 27 on average, but a cap of 30 changes one winner in eight
 _ALTERNATIVES = 3
 
 Search = Callable[[list[Query]], Sequence[Answer]]

@@ -1,0 +1,218 @@
+"""Shorten a sentence to a headline: its subject, its verb, and as much of what follows as fits.
+
+This goes by parts of speech and punctuation. The parse tree of a long French sentence is too often wrong.
+"""
+
+from collections.abc import Iterator
+from itertools import product
+from typing import NamedTuple
+
+from skimtag.titles.asides import without_asides
+from skimtag.titles.endings import Part, predicate_endings, subject_endings
+from skimtag.titles.grammar import (
+    ANNOUNCING,
+    CLAIMING,
+    CONDITIONS,
+    DEFINITE,
+    FIRST_AND_SECOND_PERSON,
+    HEDGES,
+    NEGATIONS,
+    POINTING_BACK,
+    QUANTITIES,
+    RELATIVES,
+    ROLES,
+    SOURCES,
+)
+from skimtag.titles.parse import PEOPLE, Parse
+
+_PAUSES = frozenset({",", ";", ":", "-", "--", "–", "—", "...", "…", ".", "!"})
+_BEFORE_A_VERB = frozenset({"ne", "n'", "se", "s'", "y", "lui"})
+_PASSIVES = (["a", "été"], ["ont", "été"], ["has", "been"], ["have", "been"])
+_NEEDS_ITS_TEXT = FIRST_AND_SECOND_PERSON | {"attached", "enclosed", "above", "below", "ci-joint", "ci-dessous"}
+_LONGEST_SOURCE = 5
+
+Segment = list[int]  # the tokens between two pauses
+
+
+class Clause(NamedTuple):
+    tokens: tuple[int, ...]
+    verb: int
+    doubt: int  # how many of its cuts may have lost something needed
+    pause: int | None  # the token that a comma goes before
+
+
+def clauses(parse: Parse) -> Iterator[Clause]:
+    for sentence in parse.sentences.values():
+        if parse.lower(sentence[-1]) == "?":
+            continue
+        segments = _segments(parse, sentence)
+        for place in range(len(segments)):
+            for subjects, predicate in _readings(parse, segments, place):
+                yield from _shortened(parse, segments, subjects, predicate)
+
+
+def _segments(parse: Parse, sentence: range) -> list[Segment]:
+    segments: list[Segment] = [[]]
+    for index in without_asides(parse, sentence):
+        if parse.lower(index) in _PAUSES and index not in parse.quote:
+            segments.append([])
+        else:
+            segments[-1].append(index)
+    return segments
+
+
+def _readings(parse: Parse, segments: list[Segment], place: int) -> Iterator[tuple[list[Part], Segment]]:
+    """If a clause starts in this segment: the ways to give its subject, and its predicate."""
+    segment = segments[place]
+    announced = [
+        at + 1
+        for at, index in enumerate(segment)
+        if at and parse.lower(index) in ("que", "qu'", "that") and parse.lower(segment[at - 1]) in ANNOUNCING
+    ]
+    for start in 0, *announced:
+        words = segment[start:]
+        if not words or not _opens_a_subject(parse, words):
+            continue
+        verb = _main_verb(parse, words)
+        is_rest_of_a_list = _takes_an_apposition(parse, segments[:place]) and _has_a_conjunction(parse, words[:verb])
+        if verb and not is_rest_of_a_list:
+            yield subject_endings(parse, words[:verb]), _resumed(parse, words[verb:], segments[place + 1 :])
+        elif verb is None and not _takes_an_apposition(parse, segments[:place]):
+            later = range(place + 2, min(place + 5, len(segments)))
+            found = next((one for one in later if segments[one] and _main_verb(parse, segments[one]) == 0), None)
+            between = segments[place + 1 : found]
+            if found and not any(_has_a_conjunction(parse, one[:1]) for one in between):  # "Ann, 30, and Bob, 32, have"
+                names = [Part(one, 0) for one in between[:1] if _names(parse, words, one)]
+                yield subject_endings(parse, words) + names, _resumed(parse, segments[found], segments[found + 1 :])
+
+
+def _opens_a_subject(parse: Parse, words: Segment) -> bool:
+    first = next((index for index in words if parse.tokens[index].is_word), words[0])
+    token = parse.tokens[first]
+    if (
+        "following" in map(parse.lower, words[:2])
+        or token.lower in POINTING_BACK
+        or token.lower in RELATIVES
+        or parse.is_time(first)
+    ):
+        return False
+    if len(parse.quote.get(first, ())) > len(words) / 2:
+        return False
+    if token.lower in ("seul", "seule", "seuls", "seules", "only"):
+        return True
+    if token.lower in ("plus", "près", "more", "at", "nearly", "about", "over", "quelque", "environ", "au"):
+        return any(parse.tokens[index].tag == "NUM" for index in words[1:3]) and parse.lower(first + 1) != "bout"
+    bare = ("NOUN", "ADJ") if parse.lang == "en" else ()
+    return token.tag in ("DET", "PROPN", "NUM", *bare) or token.lower == "des" or token.entity in (*PEOPLE, "ORG")
+
+
+def _main_verb(parse: Parse, words: Segment) -> int | None:
+    """Where the predicate starts. Each relative pronoun uses up one verb."""
+    relatives = 0
+    for at, index in enumerate(words):
+        token = parse.tokens[index]
+        if index in parse.quote:
+            continue
+        if token.lower in RELATIVES or token.tag == "SCONJ":
+            relatives += 1
+        elif token.tag in ("VERB", "AUX") and parse.is_finite(index) and not parse.is_name(index):
+            if not relatives:
+                while at and (parse.lower(words[at - 1]) in _BEFORE_A_VERB or parse.tokens[words[at - 1]].tag == "ADV"):
+                    at -= 1
+                return at
+            relatives -= 1
+    return None
+
+
+def _takes_an_apposition(parse: Parse, earlier: list[Segment]) -> bool:
+    """Whether a subject is already waiting for its verb."""
+    return any(one and _opens_a_subject(parse, one) and _main_verb(parse, one) is None for one in earlier[-2:])
+
+
+def _has_a_conjunction(parse: Parse, words: Segment) -> bool:
+    return any(parse.tokens[index].tag == "CCONJ" for index in words)
+
+
+def _names(parse: Parse, role: Segment, apposition: Segment) -> bool:
+    is_person = len(apposition) > 1 and all(parse.tokens[index].entity in PEOPLE for index in apposition)
+    return is_person and any(parse.lower(index) in ROLES for index in role[:4])
+
+
+def _resumed(parse: Parse, predicate: Segment, later: list[Segment]) -> Segment:
+    """Past an insertion: "has opened, in Lyon, a school"."""
+    if parse.tokens[predicate[-1]].tag in ("VERB", "AUX") and len(later) > 1 and later[1]:
+        is_insertion = not later[0] or parse.tokens[later[0][0]].tag == "ADP"
+        if is_insertion and (not later[0] or parse.tokens[later[1][0]].tag in ("DET", "SCONJ", "NUM", "PUNCT")):
+            return predicate + later[1]
+    elif len(later) > 1 and later[1] and _is_an_object(parse, later[1], predicate):
+        return []
+    return predicate
+
+
+def _is_an_object(parse: Parse, segment: Segment, predicate: Segment) -> bool:
+    return any(parse.tokens[one].dep in ("obj", "dobj") and parse.tokens[one].head in predicate for one in segment[:3])
+
+
+def _shortened(parse: Parse, segments: list[Segment], subjects: list[Part], predicate: Segment) -> Iterator[Clause]:
+    if not predicate:
+        return
+    verb = next(index for index in predicate if parse.tokens[index].tag in ("VERB", "AUX"))
+    predicates = predicate_endings(parse, predicate)
+    if [parse.lower(index) for index in predicate[:2]] in _PASSIVES:
+        passives = [one for one in predicates if _is_participle(parse, one.tokens[2:])]
+        predicates += [Part(one.tokens[2:], one.doubt + 2 * (len(one.tokens) == 3)) for one in passives]
+    if parse.lang == "en":  # an English headline does without its first article
+        subjects += [Part(one.tokens[1:], one.doubt) for one in subjects if _starts_with_an_article(parse, one.tokens)]
+    sources = [[], *(part.tokens for segment in segments for part in _source(parse, segment))]
+    for subject, rest, source in product(subjects, predicates, sources):
+        kept = subject.tokens + rest.tokens
+        if source and source[0] <= kept[-1] and source[-1] >= kept[0]:
+            continue
+        tokens = tuple(sorted(kept + source))
+        if _keeps_the_claim(parse, segments, tokens, verb):
+            doubt = subject.doubt + rest.doubt + 2 * _refers_back(parse, subject.tokens)
+            yield Clause(tokens, verb, doubt, max(kept[0], source[0]) if source else None)
+
+
+def _refers_back(parse: Parse, subject: Segment) -> bool:
+    """Out of its text, "the victim" or "the group" names nobody."""
+    return len(subject) == 2 and parse.lower(subject[0]) in DEFINITE and not parse.is_name(subject[1])
+
+
+def _starts_with_an_article(parse: Parse, words: Segment) -> bool:
+    return len(words) > 1 and parse.lower(words[0]) in ("the", "a", "an") and parse.lower(words[1]) not in QUANTITIES
+
+
+def _is_participle(parse: Parse, words: Segment) -> bool:
+    return bool(words) and "VerbForm=Part" in parse.tokens[words[0]].morph
+
+
+def _source(parse: Parse, segment: Segment) -> list[Part]:
+    """Whose claim it is: "selon la police", "officials said"."""
+    if segment and _is_source(parse, segment[0]):
+        return [part for part in subject_endings(parse, segment) if len(part.tokens) <= _LONGEST_SOURCE]
+    is_short = 1 < len(segment) <= _LONGEST_SOURCE
+    says = any(parse.lower(index) in CLAIMING for index in segment)
+    return [Part(segment, 0)] if is_short and says and all(parse.tokens[one].tag != "PRON" for one in segment) else []
+
+
+def _is_source(parse: Parse, index: int) -> bool:
+    return parse.lower(index) in SOURCES or (parse.lower(index), parse.lower(index + 1)) == ("d'", "après")
+
+
+def _keeps_the_claim(parse: Parse, segments: list[Segment], kept: tuple[int, ...], verb: int) -> bool:
+    if any(parse.lower(index) in _NEEDS_ITS_TEXT and index not in parse.quote for index in kept):
+        return False
+    is_hearsay = "Mood=Cnd" in parse.tokens[verb].morph  # the French conditional already says so
+    for segment in filter(None, segments):
+        is_touched, in_own_clause = not set(segment).isdisjoint(kept), False
+        for index in (index for index in segment if index not in kept):
+            word, token = parse.lower(index), parse.tokens[index]
+            in_own_clause = in_own_clause or word in RELATIVES
+            if word in CONDITIONS or (_is_source(parse, index) and not is_hearsay):
+                return False
+            if word in CLAIMING and token.tag == "VERB" and not (in_own_clause or is_hearsay):
+                return False
+            if is_touched and not in_own_clause and (word in NEGATIONS or (word in HEDGES and index < verb)):
+                return False
+    return True
