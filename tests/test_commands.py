@@ -179,3 +179,13 @@ def test_a_pipeline_is_fetched_from_its_release_when_there_is_no_conda(tmp_path,
 def test_the_generated_reference_is_current():
     stale = [path.name for path, text in generated().items() if path.read_text(encoding="utf-8") != text]
     assert not stale, "run scripts/write_reference.py"
+
+
+def test_spellings_of_one_label_are_trained_and_scored_as_one(tmp_path):
+    names = ["santé", "santé", "santé", "SANTÉ", "sante\u0301", "santé."]
+    records = [{"text": "The clinic has doctors.", "labels": [name]} for name in names]
+    records += [{"text": "The team won the cup.", "labels": ["sport"]}] * 6
+    trained = skimtag("train", "labels", "-", "--out", tmp_path / "m", stdin=jsonl(records))
+    assert "with 2 labels" in trained.errors and "'SANTÉ' is taken to be 'santé'" in trained.errors
+    (scores,) = rows(skimtag("evaluate", "labels", "-", "--model", tmp_path / "m", stdin=jsonl(records)))
+    assert (scores["micro_f1"], sorted(scores["labels"])) == (1.0, ["santé", "sport"])

@@ -15,6 +15,7 @@ from skimtag_streams.cli.inputs import Inputs
 from skimtag_streams.cli.output import Column, Output
 from skimtag_streams.cli.title import title_all
 from skimtag_streams.errors import UsageError
+from skimtag_streams.files.spelling import Spellings
 from skimtag_streams.messages import Document, TitleMessage
 from skimtag_streams.metrics import Metrics
 from skimtag_streams.settings import Settings
@@ -44,16 +45,17 @@ def _plots(path: str | None) -> ModuleType | None:
 def labels(arguments: Namespace, settings: Settings) -> int:
     plots, inputs = _plots(arguments.plot), Inputs(arguments.files, settings, wants_labels=True)
     labeller, tally, sentences = Labeller(settings, Metrics()), Tally(), Counter[int]()
-    model = LabelModel.load(settings.label_model) if plots else None
-    curve = [(model.reading_share(share), Tally()) for share in _SHARES] if model and model.method == "best" else []
+    model = LabelModel.load(settings.label_model)
+    spellings = Spellings(model.classes)
+    curve = [(model.reading_share(share), Tally()) for share in _SHARES] if plots and model.method == "best" else []
     for _, _, document in inputs:
         if document.labels is not None:
-            message, text = labeller.label(document), document.full_text
-            tally.add(document.labels, message.labels, message.chars_read, len(text))
+            wanted, message, text = spellings.of(document.labels), labeller.label(document), document.full_text
+            tally.add(wanted, message.labels, message.chars_read, len(text))
             sentences[message.sentences_read] += 1
             for variant, its_tally in curve:
                 result = variant.read(text, message.lang, message.kind, settings.threshold)
-                its_tally.add(document.labels, result.labels, result.chars_read, len(text))
+                its_tally.add(wanted, result.labels, result.chars_read, len(text))
     if not tally.documents:
         raise UsageError("no record has labels to compare with")
 

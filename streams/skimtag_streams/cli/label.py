@@ -14,6 +14,7 @@ from skimtag_streams.agents.labeller import Labeller
 from skimtag_streams.cli.inputs import Inputs, progress_bar
 from skimtag_streams.cli.output import LABEL_COLUMNS, Output
 from skimtag_streams.errors import UsageError
+from skimtag_streams.files.spelling import Spellings
 from skimtag_streams.messages import Document
 from skimtag_streams.metrics import Metrics
 from skimtag_streams.settings import Settings
@@ -72,6 +73,10 @@ def train(arguments: Namespace, settings: Settings) -> int:
         )
     if len(labelled) < len(documents):
         log.warning("%d of %d records have no labels, and are left out", len(documents) - len(labelled), len(documents))
+    written = Counter(name for document in labelled for name in document.labels or ())
+    spellings = Spellings(name for name, _ in written.most_common())
+    for document in labelled:
+        document.labels = spellings.of(document.labels or ())
     sizes = Counter(name for document in labelled for name in document.labels or ())
     if rare := sorted(name for name, size in sizes.items() if size < _FEW_EXAMPLES):
         log.warning("labels with under %d examples will seldom be right: %s", _FEW_EXAMPLES, ", ".join(rare[:20]))

@@ -64,6 +64,8 @@ def format_of(source: Source) -> Format:
 def _json_format(start: bytes, suffix: str) -> Format:
     if start.startswith(b"{") and b"jsonfeed.org" in start[:400]:
         return "feed"
+    if suffix == ".json" and re.match(rb"(?:```|//|#).*\n\s*\[", start):
+        raise RecordError("bad_json", "the first line is a comment or a Markdown fence, which JSON forbids: remove it")
     first, second = [*start.split(b"\n", 2), b""][:2]
     if json_formats.has_envelope(start) or (first.strip() in (b"{", b"[") and not _is_object(second)):
         return "json"

@@ -47,7 +47,7 @@ function evidence({ hits, key_phrase: phrase, dice, cosine }) {
 function showAnswer({ label, title, passages }) {
   byId("answer").hidden = false;
   byId("passages").replaceChildren(...passages.map(({ text, state }) => element("span", state, text)));
-  const sure = label?.labels.length ? `, ${percent(label.confidence[label.labels[0]])} sure` : "";
+  const sure = label?.labels.length ? `, ${percent(Math.min(label.confidence[label.labels[0]], 0.99))} sure` : "";
   byId("verdict").replaceChildren(
     ...(label
       ? [...chips(label.labels), `after ${counted(label.sentences_read, "sentence")}, ${percent(label.chars_read / label.chars_total)} of the text${sure}`]
@@ -108,7 +108,7 @@ function showStream(recent) {
     const which = [one.id ?? "", element("small", "", ` ${one.kind}`)];
     if (one.labels) return row(which, chips(one.labels), counted(one.sentences_read, "sentence"));
     const title = one.hidden ? element("small", "", "title hidden: it comes from a mail") : (one.title ?? "no title");
-    const degraded = element("small", "", one.degraded ? ` ${one.degraded.replaceAll("_", " ")}` : "");
+    const degraded = element("small", "", one.degraded ? ` (${one.degraded.replaceAll("_", " ")})` : "");
     return row(which, [title, degraded], counted(one.queries, "query", "queries"));
   });
   byId("stream").replaceChildren(...(rows.length ? rows : [row("Nothing yet", "", "")]));
