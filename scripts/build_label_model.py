@@ -43,8 +43,8 @@ SECTIONS = {
 }  # fmt: skip
 ENGLISH_WORDS, FRENCH_WORDS = 30_000, 32_000
 DIMENSIONS = 256
-FRENCH_VECTOR_WEIGHT, OWN_WEIGHT = 0.7, 2.0  # beside the teacher's vector, whose length is about 1
-TOPIC_LINE_WEIGHT = 30  # in documents
+FRENCH_VECTOR_WEIGHT, OWN_WEIGHT = 1.3, 2.0  # beside the teacher's vector, whose length is about 1
+TOPIC_LINE_WEIGHT = 60  # in documents
 NO_TOPIC_WEIGHT = 0.3  # low, since news of any topic has everyday words too
 REGULARISATION = 0.03
 SILENCED_SHARE = 0.3  # of the words: the least telling

@@ -13,6 +13,8 @@ TOPIC_WORDS = {
         " élus|chef de l'état premier ministre exécutif quinquennat remaniement|popularité meeting militants électeurs"
         " mandat|hémicycle amendement parlementaires sénateurs motion|ancien ministre porte-parole déclaré critique "
         "polémique|congress democrats republicans labour conservative mps"
+        "|macron hollande sarkozy mélenchon le pen|ps lr lrem rn fn lfi ump modem eelv|front national rassemblement "
+        "national extrême droite|député lr sénatrice ps ex-ministre|trump biden maison blanche démocrate"
     ),
     "conflict": (
         "war army troops offensive front|airstrike missile shelling drone killed|rebels militants jihadists "
