@@ -106,7 +106,9 @@ def main(folder: Path) -> None:
     rankers = {
         "article": learn_ranker(from_news, "article", no_search),
         "email": replace(
-            learn_ranker([*map(without_people, from_news), *lessons(short)], "email", no_search), title_words=4.0
+            learn_ranker([*map(without_people, from_news), *lessons(short)], "email", no_search),
+            title_words=4.0,
+            form_weight=1.0,
         ),
     }
     model = TitleModel(lexicons, {}, rankers)

@@ -31,7 +31,7 @@ _LETTERS = {
 }
 _DAY = "(?:W(?:NM?N?|MN)?|NMN?)"
 _DATE = re.compile(
-    rf"(?:ilPd{_DAY}a{_DAY}|ilPd?W|e?[clor]?{_DAY}r?|oMN(?:,N)?|e?T|e?[cr][PS]|l[PS]r|fMr?|nfdP|ilP(?!d))"
+    rf"(?:ilPd{_DAY}a{_DAY}|ilPd?W|e?[clor]?{_DAY}r?|oMN(?:,N)?|e?T|e?[cr][PS]|l[PS]r|fMr?|fN|nMN?r?|nfdP|ilP(?!d))"
     r"(?:a?P|ilP|nfdP|aNHN?|ah)*|aNHN?(?!d)|ah"
 )
 _LINKING = re.compile(

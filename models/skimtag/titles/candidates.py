@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
+from itertools import chain, pairwise
 
 from skimtag.text.words import words
 from skimtag.titles.clauses import clauses
@@ -72,8 +72,8 @@ def _under_a_topic(parse: Parse, found: list[Candidate], worth: Sequence[float],
     for topic in [one for one in best_first if gain(one) > 0 and _is_topic(parse, one, worth)][:2]:
         is_a_place = parse.tokens[topic.head].entity in ("LOC", "GPE")
         for clause in statements:
-            if is_a_place and parse.tokens[topic.head].sentence != parse.tokens[clause.head].sentence:
-                continue  # it may be where something else happened
+            if is_a_place and not _is_its_place(parse, topic.head, clause):
+                continue
             opening = parse.tokens[clause.tokens[0]]
             keeps_its_capital = parse.lang == "en" or (
                 opening.tag != "DET" and bool(opening.entity or opening.tag == "PROPN")
@@ -82,6 +82,16 @@ def _under_a_topic(parse: Parse, found: list[Candidate], worth: Sequence[float],
             title = f"{topic.title}{' :' if parse.lang == 'fr' else ':'} {rest}"
             if len(title.split()) <= max_words and (set(words(topic.title)) - FUNCTION_WORDS).isdisjoint(words(rest)):
                 yield replace(clause, title=title, tokens=clause.tokens + topic.tokens, has_topic=True)
+
+
+def _is_its_place(parse: Parse, place: int, clause: Candidate) -> bool:
+    """Rather than where something else in the sentence happened."""
+    if place not in parse.sentence(clause.head):
+        return False
+    between = range(clause.tokens[-1] + 1, place) if place > clause.head else range(parse.sentence(place)[0], place)
+    has_its_own = any(parse.tokens[index].entity in ("LOC", "GPE") for index in clause.tokens if index < clause.head)
+    is_near = place > clause.head or len(between) <= 3
+    return is_near and not has_its_own and all(parse.tokens[index].tag not in ("VERB", "AUX") for index in between)
 
 
 def _is_topic(parse: Parse, candidate: Candidate, worth: Sequence[float]) -> bool:
@@ -100,8 +110,8 @@ def _is_topic(parse: Parse, candidate: Candidate, worth: Sequence[float]) -> boo
     if not before.isdisjoint(ROLES | ANNOUNCING | SOURCES):  # part of a job title, or a newspaper
         return False
     is_repeated = all(sum(other.lower == token.lower for other in parse.tokens) > 1 for token in tokens)
-    is_term = parse.lang == "fr" and len(tokens) > 1 and (is_repeated or candidate.head in parse.quote)
-    return worth[candidate.head] > 0.4 and (is_term or parse.is_name(candidate.head))
+    is_term = (parse.lang == "fr" and len(tokens) > 1) or parse.is_name(candidate.head)
+    return worth[candidate.head] > 0.4 and is_term and (is_repeated or candidate.head in parse.quote)
 
 
 def _heads(parse: Parse, kind: str) -> Iterator[int]:
@@ -118,6 +128,10 @@ def _heads(parse: Parse, kind: str) -> Iterator[int]:
 def _is_bound(parse: Parse, index: int) -> bool:
     """Whether the noun means something else outside its expression."""
     word = parse.lower(index)
+    if parse.lang == "fr" and parse.lower(index - 1) in ("en", "à", "par", "sous") and not parse.is_name(index):
+        return True  # "en marge du sommet"
+    if parse.is_name(index) and not ROLES.isdisjoint(map(parse.lower, range(index - 3, index - 1))):
+        return parse.tokens[index].entity not in PEOPLE  # "ministre du Travail"
     return word in NEVER_HEADS or word in TIMES or (word == "homme" and parse.lower(index - 3) == "droits")
 
 
@@ -125,7 +139,18 @@ def _is_denied(parse: Parse, index: int) -> bool:
     return any(parse.lower(child) in NEGATIONS for above in parse.ancestors(index) for child in parse.children[above])
 
 
+def _runs_on(parse: Parse, left: int, right: int) -> bool:
+    """Whether a wrong parse has joined a date or a second phrase to a noun, with no preposition."""
+    after = parse.tokens[right]
+    opens = after.tag == "DET" and after.lower not in ("des", "du", "de", "d'") and parse.lower(right + 1) != "plus"
+    is_counted = after.tag == "NUM" and not after.text.isdigit()
+    is_date = after.lower in TIMES and after.lower.endswith(("di", "dimanche"))
+    return parse.tokens[left].tag in NOMINAL and not parse.is_name(right) and (opens or is_counted or is_date)
+
+
 def _says_something(parse: Parse, kept: tuple[int, ...]) -> bool:
+    if parse.lang == "fr" and any(_runs_on(parse, *pair) for pair in pairwise(kept)):
+        return False
     nouns = [index for index in kept if parse.tokens[index].tag in NOMINAL]
     if parse.tokens[kept[0]].tag in ("ADP", "ADV") and parse.lower(kept[0]) not in NEGATIONS:
         return False

@@ -69,7 +69,7 @@ def _readings(parse: Parse, segments: list[Segment], place: int) -> Iterator[tup
         for at, index in enumerate(segment)
         if at and parse.lower(index) in ("que", "qu'", "that") and parse.lower(segment[at - 1]) in ANNOUNCING
     ]
-    for start in 0, *announced:
+    for start in int(bool(segment) and parse.lower(segment[0]) in ("mais", "but")), *announced:
         words = segment[start:]
         if not words or not _opens_a_subject(parse, words):
             continue
@@ -81,7 +81,7 @@ def _readings(parse: Parse, segments: list[Segment], place: int) -> Iterator[tup
             later = range(place + 2, min(place + 5, len(segments)))
             found = next((one for one in later if segments[one] and _main_verb(parse, segments[one]) == 0), None)
             between = segments[place + 1 : found]
-            if found and not any(_has_a_conjunction(parse, one[:1]) for one in between):  # "Ann, 30, and Bob, 32, have"
+            if found and not any(_ends_the_wait(parse, one) for one in between):
                 names = [Part(one, 0) for one in between[:1] if _names(parse, words, one)]
                 yield subject_endings(parse, words) + names, _resumed(parse, segments[found], segments[found + 1 :])
 
@@ -89,12 +89,7 @@ def _readings(parse: Parse, segments: list[Segment], place: int) -> Iterator[tup
 def _opens_a_subject(parse: Parse, words: Segment) -> bool:
     first = next((index for index in words if parse.tokens[index].is_word), words[0])
     token = parse.tokens[first]
-    if (
-        "following" in map(parse.lower, words[:2])
-        or token.lower in POINTING_BACK
-        or token.lower in RELATIVES
-        or parse.is_time(first)
-    ):
+    if "following" in map(parse.lower, words[:2]) or token.lower in RELATIVES or parse.is_time(first):
         return False
     if len(parse.quote.get(first, ())) > len(words) / 2:
         return False
@@ -102,7 +97,7 @@ def _opens_a_subject(parse: Parse, words: Segment) -> bool:
         return True
     if token.lower in ("plus", "près", "more", "at", "nearly", "about", "over", "quelque", "environ", "au"):
         return any(parse.tokens[index].tag == "NUM" for index in words[1:3]) and parse.lower(first + 1) != "bout"
-    bare = ("NOUN", "ADJ") if parse.lang == "en" else ()
+    bare = ("NOUN", "ADJ") if parse.lang == "en" or parse.is_name(first + 1) else ()
     return token.tag in ("DET", "PROPN", "NUM", *bare) or token.lower == "des" or token.entity in (*PEOPLE, "ORG")
 
 
@@ -129,6 +124,12 @@ def _takes_an_apposition(parse: Parse, earlier: list[Segment]) -> bool:
     return any(one and _opens_a_subject(parse, one) and _main_verb(parse, one) is None for one in earlier[-2:])
 
 
+def _ends_the_wait(parse: Parse, segment: Segment) -> bool:
+    """Whether the subject goes on here, as in "Ann, 30, and Bob, 32, have", or has found its verb."""
+    goes_on = _has_a_conjunction(parse, segment[:1]) or [*map(parse.lower, segment[:1])] == ["ainsi"]
+    return goes_on or bool(_main_verb(parse, segment))
+
+
 def _has_a_conjunction(parse: Parse, words: Segment) -> bool:
     return any(parse.tokens[index].tag == "CCONJ" for index in words)
 
@@ -144,12 +145,16 @@ def _resumed(parse: Parse, predicate: Segment, later: list[Segment]) -> Segment:
         is_insertion = not later[0] or parse.tokens[later[0][0]].tag == "ADP"
         if is_insertion and (not later[0] or parse.tokens[later[1][0]].tag in ("DET", "SCONJ", "NUM", "PUNCT")):
             return predicate + later[1]
-    elif len(later) > 1 and later[1] and _is_an_object(parse, later[1], predicate):
+    elif any(one and _is_an_object(parse, one, predicate) for one in later[:2]):
         return []
     return predicate
 
 
 def _is_an_object(parse: Parse, segment: Segment, predicate: Segment) -> bool:
+    after_verb = next((one for one in predicate if parse.tokens[one].tag not in ("VERB", "AUX", "ADV", "PRON")), 0)
+    is_active = not any(parse.lower(one) in ("est", "sont", "été", "être") for one in predicate)
+    if is_active and parse.tokens[after_verb].tag == "ADP" and parse.lower(segment[0]) in ("un", "une"):
+        return True
     return any(parse.tokens[one].dep in ("obj", "dobj") and parse.tokens[one].head in predicate for one in segment[:3])
 
 
@@ -170,17 +175,21 @@ def _shortened(parse: Parse, segments: list[Segment], subjects: list[Part], pred
             continue
         tokens = tuple(sorted(kept + source))
         if _keeps_the_claim(parse, segments, tokens, verb):
-            doubt = subject.doubt + rest.doubt + 2 * _refers_back(parse, subject.tokens)
+            doubt = subject.doubt + rest.doubt + _doubt_of_a_subject(parse, subject.tokens)
+            doubt += "Tense=Imp" in parse.tokens[verb].morph  # the background, not the news
             yield Clause(tokens, verb, doubt, max(kept[0], source[0]) if source else None)
 
 
-def _refers_back(parse: Parse, subject: Segment) -> bool:
-    """Out of its text, "the victim" or "the group" names nobody."""
-    return len(subject) == 2 and parse.lower(subject[0]) in DEFINITE and not parse.is_name(subject[1])
+def _doubt_of_a_subject(parse: Parse, subject: Segment) -> int:
+    """Out of its text, "the victim" or "this group" names nobody."""
+    if parse.lower(subject[0]) in POINTING_BACK:
+        return 4
+    return 2 * (len(subject) == 2 and parse.lower(subject[0]) in DEFINITE and not parse.is_name(subject[1]))
 
 
 def _starts_with_an_article(parse: Parse, words: Segment) -> bool:
-    return len(words) > 1 and parse.lower(words[0]) in ("the", "a", "an") and parse.lower(words[1]) not in QUANTITIES
+    is_single = len(words) > 1 and not _has_a_conjunction(parse, words)
+    return is_single and parse.lower(words[0]) in ("the", "a", "an") and parse.lower(words[1]) not in QUANTITIES
 
 
 def _is_participle(parse: Parse, words: Segment) -> bool:

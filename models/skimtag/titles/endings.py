@@ -12,7 +12,6 @@ from skimtag.titles.grammar import (
     HEDGES,
     LIGHT_NOUNS,
     NEVER_HEADS,
-    POINTING_BACK,
     RELATIVES,
     ROLES,
     SELF_SUFFICIENT,
@@ -28,10 +27,12 @@ _CIRCUMSTANCE = re.compile(
 )
 _PLACING = frozenset({"à", "au", "aux", "en", "dans", "près", "sur", "in", "at", "near", "off", "across"})
 _MAYBE_NEEDED = frozenset(
-    "dans pour sur avec contre par face devant chez auprès près in at for on with against by over near".split()
+    "dans pour sur avec contre par face devant chez entre auprès près in at for on with against by over near".split()
 )
 _TO_BE = frozenset({"été", "être", "étaient", "était", "been", "be", "was", "were"})
 _TO_HAVE = ("a", "ont", "avait", "avaient", "has", "have", "had")
+_SPECIFYING = ("the", "le", "la", "les", "l'", "ce", "cet", "cette", "ces")
+_ONLY = frozenset({"ne", "n'", "plus", "moins", "aussi"})  # after these, "que" opens no clause
 _OF = ("de", "d'", "du", "of")
 _NAMED_AFTER = ("affaire", "loi", "dossier", "procès", "prix", "fondation", "lycée", "stade", "rapport", "clan", "fils")
 _NOT_IN_A_ROLE = frozenset({"et", "and", "'s"}) | HEDGES - {"ancien", "ancienne", "former"}
@@ -80,7 +81,7 @@ def _doubt_of_cutting(parse: Parse, kept: list[int], rest: list[int]) -> int | N
     if parse.quote.get(kept[-1], ()) == parse.quote.get(rest[0]):
         return None
     word = parse.lower(rest[0])
-    if _CIRCUMSTANCE.match("".join(f"{parse.lower(index)} " for index in rest[:3])):
+    if _CIRCUMSTANCE.match(_start(parse, rest)):
         return 0
     if word in ("et", "and", "puis"):
         return 0 if rest[1:] and parse.tokens[rest[1]].tag in (*_VERBAL, "PRON") else None
@@ -90,10 +91,13 @@ def _doubt_of_cutting(parse: Parse, kept: list[int], rest: list[int]) -> int | N
     if not _opens_a_modifier(parse, rest):
         to_whom = word in ("à", "to") and following.tag in ("DET", "PROPN") and following.lower not in DEFINITE
         has_object = parse.tokens[kept[-1]].tag in ("NOUN", "PROPN") or parse.tokens[kept[-2:][0]].tag == "NOUN"
+        has_object = has_object and parse.lower(kept[-2:][0]) not in _SPECIFYING
         return 2 if (to_whom and has_object) or _may_lose_its_complement(parse, kept, rest) else None
     # "Shuts the plant [that he built]" needs its end, whereas "shuts a plant" does not.
-    is_specified = parse.lower(kept[-2:][0]) in DEFINITE | POINTING_BACK and not parse.is_name(kept[-1])
-    return None if is_specified else 1
+    if parse.lower(kept[-2:][0]) not in _SPECIFYING or parse.is_name(kept[-1]):
+        return 1
+    is_object = parse.tokens[kept[-3:][0]].tag in _VERBAL
+    return None if is_object or parse.tokens[rest[0]].tag != "ADP" else 2
 
 
 def _is_whole(parse: Parse, kept: list[int], rest: list[int]) -> bool:
@@ -103,9 +107,9 @@ def _is_whole(parse: Parse, kept: list[int], rest: list[int]) -> bool:
         return False
     last = parse.tokens[kept[-1]]
     opened = sum(parse.lower(index) in RELATIVES or parse.tokens[index].tag == "SCONJ" for index in kept)
-    if rest and opened >= sum(map(parse.is_finite, kept)):
+    if (rest or opened > _has(parse, kept, _ONLY)) and opened >= sum(map(parse.is_finite, kept)):
         return False
-    if last.dep == "amod" and last.head > kept[-1]:  # "a normal[, healthy birth]"
+    if last.lower in ("lieu", "nouveau") or (last.dep == "amod" and last.head > kept[-1]):  # "a normal[, quick birth]"
         return False
     if last.tag not in _VERBAL:
         if _lacks_an_object(parse, kept[verbs[-1] :], rest):
@@ -127,6 +131,9 @@ def _lacks_an_object(parse: Parse, from_verb: list[int], rest: list[int]) -> boo
         return True
     if parse.tokens[from_verb[1]].tag != "ADP":
         return False
+    takes_an_object = len(from_verb) > 2 and parse.lower(from_verb[0] - 1) in _TO_HAVE and parse.lang == "fr"
+    if takes_an_object and _CIRCUMSTANCE.match(_start(parse, from_verb[1:])):
+        return not SELF_SUFFICIENT.fullmatch(verb.lower)
     return verb.lower in CLAIMING | ANNOUNCING or any(
         (parse.tokens[one].dep in ("obj", "dobj", "ccomp") and parse.tokens[one].head == from_verb[0])
         or (parse.lower(one) in ("un", "une") and parse.tokens[one - 1].tag in ("NOUN", "PROPN", "NUM"))
@@ -182,9 +189,14 @@ def _name_alone(parse: Parse, words: list[int]) -> list[Part]:
     if not nouns or _has(parse, role, _NOT_IN_A_ROLE) or any(noun in ROLES | FIRMS for noun in nouns[1:]):
         return []
     if entity in PEOPLE and len(name) > 1:  # but "the lawyer of the singer Ann Roy" is not Ann Roy
-        is_theirs = nouns[0] in ROLES or (len(nouns) == 1 and nouns[0] not in _NAMED_AFTER)
+        is_plain = len(nouns) == 1 and not _has(parse, role[-2:], frozenset({*_OF, "des"}))
+        is_theirs = nouns[0] in ROLES or (is_plain and nouns[0] not in _NAMED_AFTER)
         return [Part(name, 0)] if is_theirs else []
     return [Part(name, 0)] if nouns[0] in FIRMS and not parse.is_name(role[-1]) else []
+
+
+def _start(parse: Parse, tokens: list[int]) -> str:
+    return "".join(f"{parse.lower(index)} " for index in tokens[:3])
 
 
 def _has(parse: Parse, tokens: list[int], listed: frozenset[str]) -> bool:

@@ -7,7 +7,7 @@ from skimtag.titles.grammar import FUNCTION_WORDS, ROLES
 from skimtag.titles.parse import PEOPLE, Parse
 
 # A headline says what happened. A subject line need not.
-_CLAUSE = {"article": 0.17, "email": 0.03}
+_CLAUSE = {"article": 0.19, "email": 0.03}
 _FIRST_SENTENCE = 0.03
 _DOUBTFUL_CUT = -0.02
 _ONLY_A_PERSON = -0.3

@@ -43,6 +43,7 @@ class Ranker:
     word_network: Network
     candidate_network: Network
     search_weights: Array  # of `best.search_features`
+    form_weight: float
 
     def chances(self, reading: Reading, lexicon: Lexicon) -> list[float]:
         counts = self.cue_counts[[self.cue_ids.get(cue, -1) for cue in cues(reading.parse)]]
@@ -55,14 +56,14 @@ class Ranker:
             return []
         rows = candidate_features(reading.parse, found, chances, self.title_words)
         forms = [form(reading.parse, one, kind, self.title_words) for one in found]
-        scores = rows[:, 0] + self.candidate_network(rows) + forms
+        scores = rows[:, 0] + self.candidate_network(rows) + self.form_weight * np.array(forms)
         return sorted(zip(scores.tolist(), found, strict=True), key=lambda scored: -scored[0])
 
     def arrays(self) -> dict[str, Array]:
         return {
             "cues": pack_words(list(self.cue_ids)),
             "cue_counts": self.cue_counts,
-            "constants": np.array([self.base_rate, self.title_words]),
+            "constants": np.array([self.base_rate, self.title_words, self.form_weight]),
             "search_weights": self.search_weights,
             **{f"word_{name}": array for name, array in vars(self.word_network).items()},
             **{f"candidate_{name}": array for name, array in vars(self.candidate_network).items()},
@@ -73,7 +74,9 @@ class Ranker:
         def network(prefix: str) -> Network:
             return Network(*(arrays[f"{prefix}_{name}"] for name in Network.__dataclass_fields__))
 
-        base_rate, title_words = arrays["constants"].tolist()
+        base_rate, title_words, form_weight = arrays["constants"].tolist()
         cue_ids = {cue: index for index, cue in enumerate(unpack_words(arrays["cues"]))}
         networks = network("word"), network("candidate")
-        return cls(cue_ids, arrays["cue_counts"], base_rate, title_words, *networks, arrays["search_weights"])
+        return cls(
+            cue_ids, arrays["cue_counts"], base_rate, title_words, *networks, arrays["search_weights"], form_weight
+        )

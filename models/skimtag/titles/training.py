@@ -28,6 +28,7 @@ from skimtag.titles.titler import MAX_WORDS, read_lead
 
 MIN_DOCUMENTS = 20
 _CANDIDATES_KEPT = 12
+_MAILS_TO_HALF_TRUST = 500
 _MIN_CUE_DOCUMENTS = 3  # which also keeps a name or a number from one mail out of the model
 
 
@@ -87,7 +88,10 @@ def learn_ranker(lessons: Sequence[Lesson], kind: str, search_weights: Array, se
         raise TrainingError(f"none of the {kind}s has a noun phrase to make a title of")
     table = np.vstack(tables)
     candidate_network = _fit(MLPRegressor, table[:, :-1], table[:, -1], 16, seed)
-    return Ranker(cue_ids, cue_counts, base_rate, title_words, word_network, candidate_network, search_weights)
+    # Real subjects teach much of what `form` stands in for. Headlines, being rephrased, do not.
+    form_weight = 1 - 0.5 * useful / (useful + _MAILS_TO_HALF_TRUST) if kind == "email" else 1.0
+    networks = word_network, candidate_network
+    return Ranker(cue_ids, cue_counts, base_rate, title_words, *networks, search_weights, form_weight)
 
 
 def _count_cues(lessons: Sequence[Lesson]) -> tuple[dict[str, int], Array, Array]:
