@@ -42,9 +42,9 @@ def search_in(*texts, asked=None):
     return search
 
 
-def every_candidate(text, lang):
-    parse = read_lead(text, lang, "article").parse
-    return candidates(parse, [0.3] * len(parse.tokens), "article", 12)
+def every_candidate(text, lang, kind="article"):
+    parse = read_lead(text, lang, kind).parse
+    return candidates(parse, [0.3] * len(parse.tokens), kind, 12)
 
 
 def test_catit_asks_the_paper_s_73_queries_and_scores_by_its_formula():
@@ -111,6 +111,7 @@ def test_asking_less_finds_the_winner_of_asking_everything(generator):
             "Revised quote for the roof repairs",
         ),
         ("Bonjour,\n\nJe voudrais un relevé d'identité bancaire.\n\nCordialement,\nLuc", "Relevé d'identité bancaire"),
+        ("BONJOUR\n\nPRET VEHICULE\n\nObtenez Outlook pour iOS", "PRET VEHICULE"),
         ("Call me", "Call me"),
         ("Merci", "Merci"),
         (
@@ -122,6 +123,18 @@ def test_asking_less_finds_the_winner_of_asking_everything(generator):
 )
 def test_emails(titler, text, title):
     assert titler.title(text, kind="email").title == title
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "wanted"),
+    [
+        ("Could you sign the lease today, if you have time? Please return the keys.", "en", "Return the keys"),
+        ("Merci de résilier le contrat.", "fr", "Résilier le contrat"),
+    ],
+)
+def test_a_request_is_a_candidate_unless_it_has_a_condition(text, lang, wanted):
+    titles = [one.title for one in every_candidate(text, lang, "email")]
+    assert wanted in titles and "Sign the lease" not in titles
 
 
 def test_links_numbers_and_addresses_make_no_title(titler):
@@ -137,6 +150,7 @@ def test_links_numbers_and_addresses_make_no_title(titler):
         ("The council will not close the old library in the town centre this year.", "en", "not"),
         ("The mayor allegedly took money from a large building firm in the region.", "en", "allegedly"),
         ("The factory will close next spring, according to the unions.", "en", "according"),
+        ("Pour Claire Martin, la réforme est un échec.", "fr", "pour"),
         ("The driver caused the crash on the ring road, police said.", "en", "said"),
         ("Le gouvernement ne fermera pas la centrale de la vallée cette année.", "fr", "pas"),
         ("Le ministre aurait reçu des fonds d'une grande entreprise de la région.", "fr", "aurait"),

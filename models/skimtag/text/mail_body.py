@@ -28,7 +28,7 @@ _SUBJECT = frozenset({"subject", "objet", "sujet", "betreff", "asunto", "oggetto
 _OTHER_HEADERS = frozenset({"to", "cc", "sent", "date", "à", "a", "pour", "envoyé", "envoyé le", "reply-to"})
 _SIGNATURE = re.compile(
     r"--\s*$|(?:sent|envoy[ée]) (?:from|via|with|de|depuis|à partir de|avec) (?:my|mon|ma|outlook|yahoo|mail|l'app)"
-    r"|(?:get|t[ée]l[ée]charge[rz]|obtenir) outlook (?:for|pour)|do you yahoo",
+    r"|(?:get|t[ée]l[ée]charge[rz]|obten(?:ir|ez)) outlook (?:for|pour)|do you yahoo",
     re.I,
 )
 _SIGN_OFF = re.compile(

@@ -11,7 +11,7 @@ _NAME = r"(?-i:[A-ZÉÈÀ])[\w.'-]*+"
 _GREETING = re.compile(
     r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|bonjours?|bonsoir|salut|coucou"
     r"|ch[eè]re?s?|cher\(e\)|madame|monsieur|mesdames|messieurs|to whom it may concern)\b"
-    rf"(?:(?: [\w.'/&-]++){{1,4}}?\s*(?:[,:!;]|\s-+\s|$)|,? {_NAME}\s*[,:!.]|\s*[,:!.-]+|(?=\s))\s*)+",
+    rf"(?:(?: [\w.'/&-]++){{1,4}}?\s*(?:[,:!;]|\s-+\s|$)|,? {_NAME}\s*[,:!.]|\s*[,:!.-]+|(?=\s|$))\s*)+",
     re.I,
 )
 _ADDRESSEE = re.compile(

@@ -19,6 +19,7 @@ from skimtag.titles.grammar import (
 )
 from skimtag.titles.parse import PEOPLE, Parse
 from skimtag.titles.pruning import NOMINAL, Pruner
+from skimtag.titles.requests import requests
 from skimtag.titles.surface import write, write_clause
 
 _PART_OF_ANOTHER = ("compound", "flat:name", "fixed", "amod", "nummod", "poss", "case", "det", "advmod", "mark")
@@ -39,22 +40,22 @@ class Candidate:
 
 def candidates(parse: Parse, worth: Sequence[float], kind: str, max_words: int) -> list[Candidate]:
     found: dict[str, Candidate] = {}
-    for one in chain(_clauses(parse), _phrases(parse, worth, kind, max_words)):
+    for one in chain(_clauses(parse, kind), _phrases(parse, worth, max_words)):
         if len(one.title.split()) <= max_words:
             found.setdefault(one.title.lower(), one)
     plain = list(found.values())
     return plain + list(_under_a_topic(parse, plain, worth, max_words)) if kind == "article" else plain
 
 
-def _clauses(parse: Parse) -> Iterator[Candidate]:
-    for clause in clauses(parse):
+def _clauses(parse: Parse, kind: str) -> Iterator[Candidate]:
+    for clause in chain(clauses(parse, kind), requests(parse) if kind == "email" else ()):
         if title := write_clause(parse, clause.tokens, clause.pause):
             yield Candidate(title, clause.tokens, clause.verb, is_clause=True, doubt=clause.doubt)
 
 
-def _phrases(parse: Parse, worth: Sequence[float], kind: str, max_words: int) -> Iterator[Candidate]:
+def _phrases(parse: Parse, worth: Sequence[float], max_words: int) -> Iterator[Candidate]:
     pruner = Pruner(parse, worth, max_words)
-    for head in _heads(parse, kind):
+    for head in _heads(parse):
         for cut in pruner.cuts(head, pruner.phrase_role).values():
             kept = tuple(sorted(cut.tokens))
             if _says_something(parse, kept) and (title := write(parse, kept)):
@@ -114,14 +115,14 @@ def _is_topic(parse: Parse, candidate: Candidate, worth: Sequence[float]) -> boo
     return worth[candidate.head] > 0.4 and is_term and (is_repeated or candidate.head in parse.quote)
 
 
-def _heads(parse: Parse, kind: str) -> Iterator[int]:
+def _heads(parse: Parse) -> Iterator[int]:
     for index, token in enumerate(parse.tokens):
         if index in parse.bracketed:
             continue
         is_noun = token.tag in NOMINAL and token.dep not in _PART_OF_ANOTHER and len(token.text) > 1
         is_noun = is_noun and not _is_bound(parse, index)
-        # As a headline, "agreement on prices" would say the opposite of "they reached no agreement on prices".
-        if is_noun and not (kind == "article" and _is_denied(parse, index)):
+        # As a title, "agreement on prices" would say the opposite of "they reached no agreement on prices".
+        if is_noun and not _is_denied(parse, index):
             yield index
 
 

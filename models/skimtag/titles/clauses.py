@@ -10,6 +10,7 @@ from typing import NamedTuple
 from skimtag.titles.asides import without_asides
 from skimtag.titles.endings import Part, predicate_endings, subject_endings
 from skimtag.titles.grammar import (
+    ABOUT_THE_MAIL,
     ANNOUNCING,
     CLAIMING,
     CONDITIONS,
@@ -22,13 +23,13 @@ from skimtag.titles.grammar import (
     RELATIVES,
     ROLES,
     SOURCES,
+    WRITERS,
 )
 from skimtag.titles.parse import PEOPLE, Parse
 
 _PAUSES = frozenset({",", ";", ":", "-", "--", "–", "—", "...", "…", ".", "!"})
 _BEFORE_A_VERB = frozenset({"ne", "n'", "se", "s'", "y", "lui"})
 _PASSIVES = (["a", "été"], ["ont", "été"], ["has", "been"], ["have", "been"])
-_NEEDS_ITS_TEXT = FIRST_AND_SECOND_PERSON | {"attached", "enclosed", "above", "below", "ci-joint", "ci-dessous"}
 _LONGEST_SOURCE = 5
 
 Segment = list[int]  # the tokens between two pauses
@@ -41,14 +42,22 @@ class Clause(NamedTuple):
     pause: int | None  # the token that a comma goes before
 
 
-def clauses(parse: Parse) -> Iterator[Clause]:
+def clauses(parse: Parse, kind: str) -> Iterator[Clause]:
     for sentence in parse.sentences.values():
         if parse.lower(sentence[-1]) == "?":
             continue
         segments = _segments(parse, sentence)
         for place in range(len(segments)):
             for subjects, predicate in _readings(parse, segments, place):
-                yield from _shortened(parse, segments, subjects, predicate)
+                for clause in _shortened(parse, segments, subjects, predicate):
+                    if _stands_alone(parse, clause, kind):
+                        yield clause
+
+
+def _stands_alone(parse: Parse, clause: Clause, kind: str) -> bool:
+    """A subject line may say "we" or "your". A headline may not."""
+    words = {parse.lower(index) for index in clause.tokens if index not in parse.quote}
+    return words.isdisjoint(ABOUT_THE_MAIL if kind == "email" else FIRST_AND_SECOND_PERSON)
 
 
 def _segments(parse: Parse, sentence: range) -> list[Segment]:
@@ -93,7 +102,7 @@ def _opens_a_subject(parse: Parse, words: Segment) -> bool:
         return False
     if len(parse.quote.get(first, ())) > len(words) / 2:
         return False
-    if token.lower in ("seul", "seule", "seuls", "seules", "only"):
+    if token.lower in WRITERS or token.lower in ("your", "our", "my", "seul", "seule", "seuls", "seules", "only"):
         return True
     if token.lower in ("plus", "près", "more", "at", "nearly", "about", "over", "quelque", "environ", "au"):
         return any(parse.tokens[index].tag == "NUM" for index in words[1:3]) and parse.lower(first + 1) != "bout"
@@ -184,6 +193,8 @@ def _doubt_of_a_subject(parse: Parse, subject: Segment) -> int:
     """Out of its text, "the victim" or "this group" names nobody."""
     if parse.lower(subject[0]) in POINTING_BACK:
         return 4
+    if parse.lower(subject[0]) in WRITERS:  # "I would like a quote" says no more than "Quote"
+        return 5
     return 2 * (len(subject) == 2 and parse.lower(subject[0]) in DEFINITE and not parse.is_name(subject[1]))
 
 
@@ -206,12 +217,12 @@ def _source(parse: Parse, segment: Segment) -> list[Part]:
 
 
 def _is_source(parse: Parse, index: int) -> bool:
+    if index == parse.sentence(index)[0] and parse.lower(index) == "pour":  # "Pour Anne Roy, la loi est inutile"
+        return any(token.entity in (*PEOPLE, "ORG") for token in parse.tokens[index + 1 : index + 3])
     return parse.lower(index) in SOURCES or (parse.lower(index), parse.lower(index + 1)) == ("d'", "après")
 
 
 def _keeps_the_claim(parse: Parse, segments: list[Segment], kept: tuple[int, ...], verb: int) -> bool:
-    if any(parse.lower(index) in _NEEDS_ITS_TEXT and index not in parse.quote for index in kept):
-        return False
     is_hearsay = "Mood=Cnd" in parse.tokens[verb].morph  # the French conditional already says so
     for segment in filter(None, segments):
         is_touched, in_own_clause = not set(segment).isdisjoint(kept), False

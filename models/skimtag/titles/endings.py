@@ -15,6 +15,7 @@ from skimtag.titles.grammar import (
     RELATIVES,
     ROLES,
     SELF_SUFFICIENT,
+    WRITERS,
 )
 from skimtag.titles.parse import PEOPLE, Parse
 
@@ -45,6 +46,8 @@ class Part(NamedTuple):
 
 
 def subject_endings(parse: Parse, words: list[int]) -> list[Part]:
+    if len(words) == 1 and parse.lower(words[0]) in WRITERS:
+        return [Part(words, 0)]
     if not any(parse.tokens[index].tag in ("NOUN", "PROPN", "NUM") for index in words):
         return []
     if any(parse.tokens[index].tag == "PRON" and parse.lower(index) not in RELATIVES for index in words[-1:]):
@@ -107,7 +110,7 @@ def _is_whole(parse: Parse, kept: list[int], rest: list[int]) -> bool:
         return False
     last = parse.tokens[kept[-1]]
     opened = sum(parse.lower(index) in RELATIVES or parse.tokens[index].tag == "SCONJ" for index in kept)
-    if (rest or opened > _has(parse, kept, _ONLY)) and opened >= sum(map(parse.is_finite, kept)):
+    if (rest or opened > _has(parse, kept, _ONLY)) and opened and opened >= sum(map(parse.is_finite, kept)):
         return False
     if last.lower in ("lieu", "nouveau") or (last.dep == "amod" and last.head > kept[-1]):  # "a normal[, quick birth]"
         return False

@@ -7,12 +7,13 @@ from skimtag.titles.grammar import FUNCTION_WORDS, ROLES
 from skimtag.titles.parse import PEOPLE, Parse
 
 # A headline says what happened. A subject line need not.
-_CLAUSE = {"article": 0.19, "email": 0.03}
+_CLAUSE = {"article": 0.19, "email": 0.02}
 _FIRST_SENTENCE = 0.03
 _DOUBTFUL_CUT = -0.02
 _ONLY_A_PERSON = -0.3
 _STRAY_NUMBER = -0.08
-_NO_CONTENT, _ENOUGH_CONTENT = -0.5, 3
+_ONLY_A_NAME = -0.1
+_NO_CONTENT, _ENOUGH_CONTENT = -0.7, 3.5
 
 
 def form(parse: Parse, candidate: Candidate, kind: str, title_words: float) -> float:
@@ -28,6 +29,8 @@ def form(parse: Parse, candidate: Candidate, kind: str, title_words: float) -> f
         _NO_CONTENT * lacking**2
         + 2 * _DOUBTFUL_CUT * gaps
         + _STRAY_NUMBER * any(word.isdigit() and len(word) != 4 for word in ends)
+        + _ONLY_A_NAME * all(parse.tokens[index].entity in ("ORG", "GPE", "LOC") for index in candidate.tokens)
+        + opens * (kind == "email")
         + _ONLY_A_PERSON * _is_a_person(parse, candidate)
     )
 

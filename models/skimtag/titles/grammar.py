@@ -64,12 +64,21 @@ LIGHT_NOUNS = _set(
 # Mostly parts of a preposition ("à l'aide de", "on behalf of"), so no title is built around one.
 NEVER_HEADS = _set(
     "lot lots couple kind sort bit one rest fact case behalf regard regards respect addition attention thanks thank "
-    "look anything something stuff guys thing things way order front favor light spite "
-    "aide suite sujet cours cadre issue occasion sein côté bord lieu cause raison âge large moyen cas compte terme "
-    "micro instar égard encontre abri biais bout niveau matière direction vue faveur face travers milieu origine "
-    "objet part fait plupart monsieur madame bonjour merci voici fyi attached enclosed following please opportunity"
+    "look anything something stuff guys thing things way order front favor light spite aide suite sujet cours cadre "
+    "issue occasion sein côté bord lieu cause raison âge large moyen cas compte terme micro instar égard encontre abri"
+    " biais bout niveau matière direction vue faveur face travers milieu origine howdy folks one ones objet part fait "
+    "plupart monsieur madame bonjour merci voici fyi attached enclosed following please opportunity"
 )
 FIRST_AND_SECOND_PERSON = _set("i we you my our your me us je j' nous vous tu mon ma mes notre nos votre vos")
+WRITERS = _set("i we je j' nous")
+# A clause with one of these is about the mail itself, or points to something outside the clause.
+ABOUT_THE_MAIL = _set(
+    "attached attaching attach enclosed above below following hope think thought know knew guess wonder wondering "
+    "wanted sure sorry thank thanks appreciate apologize spoke talked pleased forward writing understand believe mean "
+    "name it this that them him her these those there ci-joint ci-dessous joins suite espère pense remercie permets "
+    "écris prie cela ça "
+    "voudrais voudrions aimerais souhaite souhaiterais souhaitons want need"
+)
 # "The minister Ann Roy" is Ann Roy. "The lawyer", "the spokesman" or "the mother" may be someone else's.
 ROLES = _set(
     "president minister secretary senator governor mayor chancellor leader actor actress singer writer player coach "

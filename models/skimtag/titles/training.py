@@ -89,7 +89,7 @@ def learn_ranker(lessons: Sequence[Lesson], kind: str, search_weights: Array, se
     table = np.vstack(tables)
     candidate_network = _fit(MLPRegressor, table[:, :-1], table[:, -1], 16, seed)
     # Real subjects teach much of what `form` stands in for. Headlines, being rephrased, do not.
-    form_weight = 1 - 0.5 * useful / (useful + _MAILS_TO_HALF_TRUST) if kind == "email" else 1.0
+    form_weight = 1 - 0.8 * useful / (useful + _MAILS_TO_HALF_TRUST) if kind == "email" else 1.0
     networks = word_network, candidate_network
     return Ranker(cue_ids, cue_counts, base_rate, title_words, *networks, search_weights, form_weight)
 

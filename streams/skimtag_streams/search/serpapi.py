@@ -12,7 +12,7 @@ _COUNTRIES = {"fr": "fr", "en": "us"}
 
 class SerpApiBackend(RemoteBackend):
     name = "serpapi"
-    concurrency = 16
+    concurrency = 64
     rate = Rate(200, 3600)  # this and the price are those of the smallest paid plan
     price_usd = 0.025
 
