@@ -22,7 +22,8 @@ from skimtag.titles.source import first_words, lead, source_of
 from skimtag.titles.surface import MAX_CHARS, capitalised
 
 MAX_WORDS = {"article": 12, "email": 8}
-PARSED_WORDS = 70  # whole sentences are parsed until this many words are reached
+# Whole sentences are parsed until this many words are reached. More gave no better titles.
+PARSED_WORDS = {"article": 70, "email": 50}
 DEFAULT_MAX_QUERIES = 60  # CATIT needs about 27 on average, but a cap of 30 changes one winner in eight
 _ALTERNATIVES = 3
 
@@ -43,7 +44,7 @@ class Draft:
 
 
 def read_lead(text: str, lang: str, kind: str) -> Reading | None:
-    sentences = lead(text, kind, PARSED_WORDS)
+    sentences = lead(text, kind, PARSED_WORDS[kind])
     return Reading.of(Parse(sentences, TAGGER.tag(sentences, lang), lang), text) if sentences else None
 
 
@@ -127,7 +128,9 @@ class Titler:
             except PipelineMissingError:
                 draft.degraded = "pipeline_missing"
         if not draft.finalists and has_word(source.text):
-            sentences = [source.text] if source.is_title else [*lead(source.text, kind, PARSED_WORDS), source.text]
+            sentences = (
+                [source.text] if source.is_title else [*lead(source.text, kind, PARSED_WORDS[kind]), source.text]
+            )
             last_resort = next(word for word in plain(source.text).split() if has_word(word))
             title = first_words(sentences, limit) or capitalised(last_resort[:MAX_CHARS])
             draft.finalists = [Finalist(title, 0.0, "")]

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import multiprocessing
+import os
 import signal
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -22,6 +23,8 @@ def _serve(worker: Connection) -> None:
     # A signal to the whole group is for the worker, which still needs this process while it drains.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_IGN)
+    if hasattr(os, "nice"):
+        os.nice(10)  # on a busy host, labels go first
     titler: Titler
     with suppress(EOFError, OSError):
         while True:
