@@ -54,7 +54,7 @@ def without_asides(parse: Parse, sentence: range) -> list[int]:
         if not (is_bound or is_name or parse.lower(last + 1) in ("'s", "et", "and")):
             dropped.update(range(first, last + 1))
     for index in left:
-        following = "".join(f"{parse.lower(one)} " for one in range(index, min(index + 4, sentence.stop)))
+        following = parse.spelt(range(index, min(index + 4, sentence.stop)))
         if (linking := _LINKING.match(following)) and parse.tokens[index - 1].space:
             dropped.update(range(index, index + linking[0].count(" ")))
     return [index for index in left if index not in dropped or index in parse.quote]

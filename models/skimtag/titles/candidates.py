@@ -17,8 +17,8 @@ from skimtag.titles.grammar import (
     SOURCES,
     TIMES,
 )
-from skimtag.titles.parse import PEOPLE, Parse
-from skimtag.titles.pruning import NOMINAL, Pruner
+from skimtag.titles.parse import NOMINAL, PEOPLE, PLACES, VERBAL, Parse
+from skimtag.titles.pruning import Pruner
 from skimtag.titles.requests import requests
 from skimtag.titles.surface import write, write_clause
 
@@ -71,7 +71,7 @@ def _under_a_topic(parse: Parse, found: list[Candidate], worth: Sequence[float],
     best_first = sorted(found, key=gain, reverse=True)
     statements = [one for one in best_first if one.is_clause][:10]
     for topic in [one for one in best_first if gain(one) > 0 and _is_topic(parse, one, worth)][:2]:
-        is_a_place = parse.tokens[topic.head].entity in ("LOC", "GPE")
+        is_a_place = parse.tokens[topic.head].entity in PLACES
         for clause in statements:
             if is_a_place and not _is_its_place(parse, topic.head, clause):
                 continue
@@ -90,9 +90,9 @@ def _is_its_place(parse: Parse, place: int, clause: Candidate) -> bool:
     if place not in parse.sentence(clause.head):
         return False
     between = range(clause.tokens[-1] + 1, place) if place > clause.head else range(parse.sentence(place)[0], place)
-    has_its_own = any(parse.tokens[index].entity in ("LOC", "GPE") for index in clause.tokens if index < clause.head)
+    has_its_own = any(parse.tokens[index].entity in PLACES for index in clause.tokens if index < clause.head)
     is_near = place > clause.head or len(between) <= 3
-    return is_near and not has_its_own and all(parse.tokens[index].tag not in ("VERB", "AUX") for index in between)
+    return is_near and not has_its_own and not parse.has_tag(between, *VERBAL)
 
 
 def _is_topic(parse: Parse, candidate: Candidate, worth: Sequence[float]) -> bool:
@@ -104,7 +104,7 @@ def _is_topic(parse: Parse, candidate: Candidate, worth: Sequence[float]) -> boo
         or any(one.entity in PEOPLE or one.lower in ROLES or one.tag == "NUM" for one in tokens)
     ):
         return False
-    if all(token.entity in ("LOC", "GPE") for token in tokens):
+    if all(token.entity in PLACES for token in tokens):
         first = candidate.tokens[0]
         return parse.lower(first - 1 - (parse.lower(first - 1) in DEFINITE - _WHERE)) in _WHERE
     before = {parse.lower(index) for index in range(candidate.tokens[0] - 4, candidate.tokens[0])}

@@ -25,7 +25,7 @@ from skimtag.titles.grammar import (
     SOURCES,
     WRITERS,
 )
-from skimtag.titles.parse import PEOPLE, Parse
+from skimtag.titles.parse import PEOPLE, VERBAL, Parse
 
 _PAUSES = frozenset({",", ";", ":", "-", "--", "–", "—", "...", "…", ".", "!"})
 _BEFORE_A_VERB = frozenset({"ne", "n'", "se", "s'", "y", "lui"})
@@ -83,10 +83,11 @@ def _readings(parse: Parse, segments: list[Segment], place: int) -> Iterator[tup
         if not words or not _opens_a_subject(parse, words):
             continue
         verb = _main_verb(parse, words)
-        is_rest_of_a_list = _takes_an_apposition(parse, segments[:place]) and _has_a_conjunction(parse, words[:verb])
+        follows_a_subject = _takes_an_apposition(parse, segments[:place])
+        is_rest_of_a_list = follows_a_subject and parse.has_tag(words[:verb], "CCONJ")
         if verb and not is_rest_of_a_list:
             yield subject_endings(parse, words[:verb]), _resumed(parse, words[verb:], segments[place + 1 :])
-        elif verb is None and not _takes_an_apposition(parse, segments[:place]):
+        elif verb is None and not follows_a_subject:
             later = range(place + 2, min(place + 5, len(segments)))
             found = next((one for one in later if segments[one] and _main_verb(parse, segments[one]) == 0), None)
             between = segments[place + 1 : found]
@@ -105,7 +106,7 @@ def _opens_a_subject(parse: Parse, words: Segment) -> bool:
     if token.lower in WRITERS or token.lower in ("your", "our", "my", "seul", "seule", "seuls", "seules", "only"):
         return True
     if token.lower in ("plus", "près", "more", "at", "nearly", "about", "over", "quelque", "environ", "au"):
-        return any(parse.tokens[index].tag == "NUM" for index in words[1:3]) and parse.lower(first + 1) != "bout"
+        return parse.has_tag(words[1:3], "NUM") and parse.lower(first + 1) != "bout"
     bare = ("NOUN", "ADJ") if parse.lang == "en" or parse.is_name(first + 1) else ()
     return token.tag in ("DET", "PROPN", "NUM", *bare) or token.lower == "des" or token.entity in (*PEOPLE, "ORG")
 
@@ -119,7 +120,7 @@ def _main_verb(parse: Parse, words: Segment) -> int | None:
             continue
         if token.lower in RELATIVES or token.tag == "SCONJ":
             relatives += 1
-        elif token.tag in ("VERB", "AUX") and parse.is_finite(index) and not parse.is_name(index):
+        elif token.tag in VERBAL and parse.is_finite(index) and not parse.is_name(index):
             if not relatives:
                 while at and (parse.lower(words[at - 1]) in _BEFORE_A_VERB or parse.tokens[words[at - 1]].tag == "ADV"):
                     at -= 1
@@ -135,22 +136,18 @@ def _takes_an_apposition(parse: Parse, earlier: list[Segment]) -> bool:
 
 def _ends_the_wait(parse: Parse, segment: Segment) -> bool:
     """Whether the subject goes on here, as in "Ann, 30, and Bob, 32, have", or has found its verb."""
-    goes_on = _has_a_conjunction(parse, segment[:1]) or [*map(parse.lower, segment[:1])] == ["ainsi"]
+    goes_on = parse.has_tag(segment[:1], "CCONJ") or parse.has_word(segment[:1], ("ainsi",))
     return goes_on or bool(_main_verb(parse, segment))
-
-
-def _has_a_conjunction(parse: Parse, words: Segment) -> bool:
-    return any(parse.tokens[index].tag == "CCONJ" for index in words)
 
 
 def _names(parse: Parse, role: Segment, apposition: Segment) -> bool:
     is_person = len(apposition) > 1 and all(parse.tokens[index].entity in PEOPLE for index in apposition)
-    return is_person and any(parse.lower(index) in ROLES for index in role[:4])
+    return is_person and parse.has_word(role[:4], ROLES)
 
 
 def _resumed(parse: Parse, predicate: Segment, later: list[Segment]) -> Segment:
     """Past an insertion: "has opened, in Lyon, a school"."""
-    if parse.tokens[predicate[-1]].tag in ("VERB", "AUX") and len(later) > 1 and later[1]:
+    if parse.tokens[predicate[-1]].tag in VERBAL and len(later) > 1 and later[1]:
         is_insertion = not later[0] or parse.tokens[later[0][0]].tag == "ADP"
         if is_insertion and (not later[0] or parse.tokens[later[1][0]].tag in ("DET", "SCONJ", "NUM", "PUNCT")):
             return predicate + later[1]
@@ -161,7 +158,7 @@ def _resumed(parse: Parse, predicate: Segment, later: list[Segment]) -> Segment:
 
 def _is_an_object(parse: Parse, segment: Segment, predicate: Segment) -> bool:
     after_verb = next((one for one in predicate if parse.tokens[one].tag not in ("VERB", "AUX", "ADV", "PRON")), 0)
-    is_active = not any(parse.lower(one) in ("est", "sont", "été", "être") for one in predicate)
+    is_active = not parse.has_word(predicate, ("est", "sont", "été", "être"))
     if is_active and parse.tokens[after_verb].tag == "ADP" and parse.lower(segment[0]) in ("un", "une"):
         return True
     return any(parse.tokens[one].dep in ("obj", "dobj") and parse.tokens[one].head in predicate for one in segment[:3])
@@ -170,7 +167,7 @@ def _is_an_object(parse: Parse, segment: Segment, predicate: Segment) -> bool:
 def _shortened(parse: Parse, segments: list[Segment], subjects: list[Part], predicate: Segment) -> Iterator[Clause]:
     if not predicate:
         return
-    verb = next(index for index in predicate if parse.tokens[index].tag in ("VERB", "AUX"))
+    verb = next(index for index in predicate if parse.tokens[index].tag in VERBAL)
     predicates = predicate_endings(parse, predicate)
     if [parse.lower(index) for index in predicate[:2]] in _PASSIVES:
         passives = [one for one in predicates if _is_participle(parse, one.tokens[2:])]
@@ -199,7 +196,7 @@ def _doubt_of_a_subject(parse: Parse, subject: Segment) -> int:
 
 
 def _starts_with_an_article(parse: Parse, words: Segment) -> bool:
-    is_single = len(words) > 1 and not _has_a_conjunction(parse, words)
+    is_single = len(words) > 1 and not parse.has_tag(words, "CCONJ")
     return is_single and parse.lower(words[0]) in ("the", "a", "an") and parse.lower(words[1]) not in QUANTITIES
 
 
@@ -212,8 +209,8 @@ def _source(parse: Parse, segment: Segment) -> list[Part]:
     if segment and _is_source(parse, segment[0]):
         return [part for part in subject_endings(parse, segment) if len(part.tokens) <= _LONGEST_SOURCE]
     is_short = 1 < len(segment) <= _LONGEST_SOURCE
-    says = any(parse.lower(index) in CLAIMING for index in segment)
-    return [Part(segment, 0)] if is_short and says and all(parse.tokens[one].tag != "PRON" for one in segment) else []
+    says = parse.has_word(segment, CLAIMING)
+    return [Part(segment, 0)] if is_short and says and not parse.has_tag(segment, "PRON") else []
 
 
 def _is_source(parse: Parse, index: int) -> bool:

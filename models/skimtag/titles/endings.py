@@ -17,7 +17,7 @@ from skimtag.titles.grammar import (
     SELF_SUFFICIENT,
     WRITERS,
 )
-from skimtag.titles.parse import PEOPLE, Parse
+from skimtag.titles.parse import NOMINAL, PEOPLE, PLACES, VERBAL, Parse
 
 # What these introduce is a circumstance, which a sentence can do without.
 _CIRCUMSTANCE = re.compile(
@@ -37,7 +37,9 @@ _ONLY = frozenset({"ne", "n'", "plus", "moins", "aussi"})  # after these, "que" 
 _OF = ("de", "d'", "du", "of")
 _NAMED_AFTER = ("affaire", "loi", "dossier", "procès", "prix", "fondation", "lycée", "stade", "rapport", "clan", "fils")
 _NOT_IN_A_ROLE = frozenset({"et", "and", "'s"}) | HEDGES - {"ancien", "ancienne", "former"}
-_VERBAL = ("VERB", "AUX")
+_INCOMPLETE = LIGHT_NOUNS | NEVER_HEADS | FUNCTION_WORDS
+_SPEAKING = CLAIMING | ANNOUNCING
+_TAKES_A_NAME = ROLES | FIRMS
 
 
 class Part(NamedTuple):
@@ -48,17 +50,17 @@ class Part(NamedTuple):
 def subject_endings(parse: Parse, words: list[int]) -> list[Part]:
     if len(words) == 1 and parse.lower(words[0]) in WRITERS:
         return [Part(words, 0)]
-    if not any(parse.tokens[index].tag in ("NOUN", "PROPN", "NUM") for index in words):
+    if not parse.has_tag(words, *NOMINAL, "NUM"):
         return []
-    if any(parse.tokens[index].tag == "PRON" and parse.lower(index) not in RELATIVES for index in words[-1:]):
+    if parse.tokens[words[-1]].tag == "PRON" and parse.lower(words[-1]) not in RELATIVES:
         return []
     found = [Part(words, 0)] if parse.lower(words[-1]) not in FUNCTION_WORDS else []
     is_definite = parse.lower(words[0]) in DEFINITE
     for at in range(1, len(words)):
         kept, rest = words[:at], words[at:]
-        if not _ends_a_phrase(parse, kept) or any(parse.tokens[index].tag == "CCONJ" for index in rest):
+        if not _ends_a_phrase(parse, kept) or parse.has_tag(rest, "CCONJ"):
             continue
-        if any(parse.tokens[index].tag in _VERBAL for index in kept[-1:]) or _has(parse, kept, RELATIVES):
+        if parse.tokens[kept[-1]].tag in VERBAL or parse.has_word(kept, RELATIVES):
             continue
         if _is_an_age(parse, rest):
             found.append(Part(kept + rest[3:], 0))
@@ -84,43 +86,43 @@ def _doubt_of_cutting(parse: Parse, kept: list[int], rest: list[int]) -> int | N
     if parse.quote.get(kept[-1], ()) == parse.quote.get(rest[0]):
         return None
     word = parse.lower(rest[0])
-    if _CIRCUMSTANCE.match(_start(parse, rest)):
+    if _CIRCUMSTANCE.match(parse.spelt(rest[:3])):
         return 0
     if word in ("et", "and", "puis"):
-        return 0 if rest[1:] and parse.tokens[rest[1]].tag in (*_VERBAL, "PRON") else None
+        return 0 if rest[1:] and parse.tokens[rest[1]].tag in (*VERBAL, "PRON") else None
     following = parse.tokens[rest[min(1, len(rest) - 1)]]
     if _is_a_place(parse, rest) or (word == "en" and (following.tag == "NUM" or following.lower.endswith("ant"))):
         return 0
     if not _opens_a_modifier(parse, rest):
         to_whom = word in ("à", "to") and following.tag in ("DET", "PROPN") and following.lower not in DEFINITE
-        has_object = parse.tokens[kept[-1]].tag in ("NOUN", "PROPN") or parse.tokens[kept[-2:][0]].tag == "NOUN"
+        has_object = parse.tokens[kept[-1]].tag in NOMINAL or parse.tokens[kept[-2:][0]].tag == "NOUN"
         has_object = has_object and parse.lower(kept[-2:][0]) not in _SPECIFYING
         return 2 if (to_whom and has_object) or _may_lose_its_complement(parse, kept, rest) else None
     # "Shuts the plant [that he built]" needs its end, whereas "shuts a plant" does not.
     if parse.lower(kept[-2:][0]) not in _SPECIFYING or parse.is_name(kept[-1]):
         return 1
-    is_object = parse.tokens[kept[-3:][0]].tag in _VERBAL
+    is_object = parse.tokens[kept[-3:][0]].tag in VERBAL
     return None if is_object or parse.tokens[rest[0]].tag != "ADP" else 2
 
 
 def _is_whole(parse: Parse, kept: list[int], rest: list[int]) -> bool:
     """Whether the last verb has what it needs, and each subordinate clause has its verb."""
-    verbs = [at for at, index in enumerate(kept) if parse.tokens[index].tag in _VERBAL]
+    verbs = [at for at, index in enumerate(kept) if parse.tokens[index].tag in VERBAL]
     if not verbs:
         return False
     last = parse.tokens[kept[-1]]
     opened = sum(parse.lower(index) in RELATIVES or parse.tokens[index].tag == "SCONJ" for index in kept)
-    if (rest or opened > _has(parse, kept, _ONLY)) and opened and opened >= sum(map(parse.is_finite, kept)):
+    if (rest or opened > parse.has_word(kept, _ONLY)) and opened and opened >= sum(map(parse.is_finite, kept)):
         return False
     if last.lower in ("lieu", "nouveau") or (last.dep == "amod" and last.head > kept[-1]):  # "a normal[, quick birth]"
         return False
-    if last.tag not in _VERBAL:
+    if last.tag not in VERBAL:
         if _lacks_an_object(parse, kept[verbs[-1] :], rest):
             return False
         return _ends_a_phrase(parse, kept) or (not rest and last.lower not in FUNCTION_WORDS)
     if SELF_SUFFICIENT.fullmatch(last.lower):
         return True
-    is_passive = "VerbForm=Part" in last.morph and _has(parse, kept[-3:-1], _TO_BE)
+    is_passive = "VerbForm=Part" in last.morph and parse.has_word(kept[-3:-1], _TO_BE)
     if not rest:
         following = parse.next_word(kept[-1])
         return last.tag == "VERB" and (following < 0 or (is_passive and parse.tokens[following].tag != "ADP"))
@@ -135,9 +137,9 @@ def _lacks_an_object(parse: Parse, from_verb: list[int], rest: list[int]) -> boo
     if parse.tokens[from_verb[1]].tag != "ADP":
         return False
     takes_an_object = len(from_verb) > 2 and parse.lower(from_verb[0] - 1) in _TO_HAVE and parse.lang == "fr"
-    if takes_an_object and _CIRCUMSTANCE.match(_start(parse, from_verb[1:])):
+    if takes_an_object and _CIRCUMSTANCE.match(parse.spelt(from_verb[1:4])):
         return not SELF_SUFFICIENT.fullmatch(verb.lower)
-    return verb.lower in CLAIMING | ANNOUNCING or any(
+    return verb.lower in _SPEAKING or any(
         (parse.tokens[one].dep in ("obj", "dobj", "ccomp") and parse.tokens[one].head == from_verb[0])
         or (parse.lower(one) in ("un", "une") and parse.tokens[one - 1].tag in ("NOUN", "PROPN", "NUM"))
         for one in rest
@@ -148,7 +150,7 @@ def _ends_a_phrase(parse: Parse, kept: list[int]) -> bool:
     token = parse.tokens[kept[-1]]
     if kept[-1] in parse.quote:
         return kept[-1] == parse.quote[kept[-1]][-1]
-    if token.lower in LIGHT_NOUNS | NEVER_HEADS | FUNCTION_WORDS and token.text != "%":
+    if token.lower in _INCOMPLETE and token.text != "%":
         return False
     return token.tag in ("NOUN", "PROPN", "ADJ") or (token.tag == "NUM" and parse.is_name(kept[-1] - 1))
 
@@ -162,7 +164,7 @@ def _opens_a_modifier(parse: Parse, rest: list[int]) -> bool:
 
 def _is_a_place(parse: Parse, rest: list[int]) -> bool:
     named = next((index for index in rest[1:3] if parse.tokens[index].tag not in ("DET", "ADP")), None)
-    return parse.lower(rest[0]) in _PLACING and named is not None and parse.tokens[named].entity in ("LOC", "GPE")
+    return parse.lower(rest[0]) in _PLACING and named is not None and parse.tokens[named].entity in PLACES
 
 
 def _is_an_age(parse: Parse, rest: list[int]) -> bool:
@@ -189,18 +191,10 @@ def _name_alone(parse: Parse, words: list[int]) -> list[Part]:
     if not (name and role) or parse.tokens[role[-1]].tag in ("ADP", "DET", "CCONJ", "PART", "PUNCT"):
         return []
     nouns = [parse.lower(index) for index in role if parse.tokens[index].tag == "NOUN" and not parse.is_name(index)]
-    if not nouns or _has(parse, role, _NOT_IN_A_ROLE) or any(noun in ROLES | FIRMS for noun in nouns[1:]):
+    if not nouns or parse.has_word(role, _NOT_IN_A_ROLE) or any(noun in _TAKES_A_NAME for noun in nouns[1:]):
         return []
     if entity in PEOPLE and len(name) > 1:  # but "the lawyer of the singer Ann Roy" is not Ann Roy
-        is_plain = len(nouns) == 1 and not _has(parse, role[-2:], frozenset({*_OF, "des"}))
+        is_plain = len(nouns) == 1 and not parse.has_word(role[-2:], (*_OF, "des"))
         is_theirs = nouns[0] in ROLES or (is_plain and nouns[0] not in _NAMED_AFTER)
         return [Part(name, 0)] if is_theirs else []
     return [Part(name, 0)] if nouns[0] in FIRMS and not parse.is_name(role[-1]) else []
-
-
-def _start(parse: Parse, tokens: list[int]) -> str:
-    return "".join(f"{parse.lower(index)} " for index in tokens[:3])
-
-
-def _has(parse: Parse, tokens: list[int], listed: frozenset[str]) -> bool:
-    return any(parse.lower(index) in listed for index in tokens)

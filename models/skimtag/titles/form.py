@@ -4,7 +4,7 @@ from itertools import pairwise
 
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.grammar import FUNCTION_WORDS, ROLES
-from skimtag.titles.parse import PEOPLE, Parse
+from skimtag.titles.parse import PEOPLE, PLACES, Parse
 
 # A headline says what happened. A subject line need not.
 _CLAUSE = {"article": 0.19, "email": 0.02}
@@ -29,7 +29,7 @@ def form(parse: Parse, candidate: Candidate, kind: str, title_words: float) -> f
         _NO_CONTENT * lacking**2
         + 2 * _DOUBTFUL_CUT * gaps
         + _STRAY_NUMBER * any(word.isdigit() and len(word) != 4 for word in ends)
-        + _ONLY_A_NAME * all(parse.tokens[index].entity in ("ORG", "GPE", "LOC") for index in candidate.tokens)
+        + _ONLY_A_NAME * all(parse.tokens[index].entity in ("ORG", *PLACES) for index in candidate.tokens)
         + opens * (kind == "email")
         + _ONLY_A_PERSON * _is_a_person(parse, candidate)
     )

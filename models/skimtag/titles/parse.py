@@ -1,12 +1,15 @@
 """The tagged start of a text, with what is needed to shorten its phrases safely."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Sequence
 
 from skimtag.text.prose import NOISE
 from skimtag.text.tagging import Token
 from skimtag.titles.grammar import TIMES
 
+NOMINAL = ("NOUN", "PROPN")
+VERBAL = ("VERB", "AUX")
 PEOPLE = ("PERSON", "PER")
+PLACES = ("LOC", "GPE")
 _CLOSING = {"«": "»", "“": "”", '"': '"', "‘": "'", "'": "'"}
 
 
@@ -38,6 +41,16 @@ class Parse:
 
     def lower(self, index: int) -> str:
         return self.tokens[index].lower if 0 <= index < len(self.tokens) else ""
+
+    def spelt(self, indices: Iterable[int]) -> str:
+        """In lower case, with a space after each token, for a regular expression to match."""
+        return "".join(f"{self.lower(index)} " for index in indices)
+
+    def has_word(self, indices: Iterable[int], listed: Container[str]) -> bool:
+        return any(self.lower(index) in listed for index in indices)
+
+    def has_tag(self, indices: Iterable[int], *tags: str) -> bool:
+        return any(self.tokens[index].tag in tags for index in indices)
 
     def sentence(self, index: int) -> range:
         return self.sentences[self.tokens[index].sentence]

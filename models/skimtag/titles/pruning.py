@@ -9,11 +9,10 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from skimtag.titles.grammar import DEFINITE, HEDGES, LIGHT_NOUNS, NEGATIONS, SELF_SUFFICIENT, SOURCES
-from skimtag.titles.parse import Parse
+from skimtag.titles.parse import NOMINAL, VERBAL, Parse
 
-NOMINAL = ("NOUN", "PROPN")
 SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass")
-_VERBAL = ("VERB", "AUX")
+_BINDING = SOURCES | {"if", "si", "unless", "without", "sans"}
 _COMPLEMENTS = ("dobj", "obj", "attr", "acomp", "xcomp", "ccomp", "obl:arg", "oprd", "pobj", "pcomp")
 _CIRCUMSTANCES = ("prep", "agent", "obl:mod", "obl:agent", "npadvmod", "advcl")
 _MODIFIERS = ("nmod", "prep", "amod", "acl", "acl:relcl", "relcl", "appos", "obl:mod", "obl:arg", "obl:agent")
@@ -101,17 +100,17 @@ class Pruner:
         token = parse.tokens[child]
         if child in parse.bracketed or not (token.is_word or token.text in "%$€£&"):
             return Role.NEVER
-        if token.lower in NEGATIONS or parse.preposition(child) in SOURCES | {"if", "si", "unless", "without", "sans"}:
+        if token.lower in NEGATIONS or parse.preposition(child) in _BINDING:
             return Role.MUST
         quote = parse.quote.get(head)
         if quote and len(quote) <= _SHORT_QUOTE and child in quote:
             return Role.MUST
-        is_predicate = parse.tokens[head].tag in _VERBAL or parse.with_dep(head, "cop")
+        is_predicate = parse.tokens[head].tag in VERBAL or parse.with_dep(head, "cop")
         set_off = self._set_off(head, child)
         if token.lower in HEDGES and not (set_off and token.dep in ("acl", "amod", "advcl", "conj")):
             return Role.MUST
         if token.dep in ("parataxis", "dep", "intj", "vocative", "meta"):
-            return Role.NEVER if set_off or token.tag in _VERBAL else Role.MUST
+            return Role.NEVER if set_off or token.tag in VERBAL else Role.MUST
         if is_predicate and not (parse.tokens[head].tag in NOMINAL and token.dep in ("nmod", "amod")):
             return self._role_under_verb(head, child, set_off)
         return self._role_under_noun(head, child, set_off)
@@ -152,7 +151,7 @@ class Pruner:
         if token.dep in ("conj", "cc"):
             return (
                 Role.NEVER
-                if any(parse.tokens[one].tag in _VERBAL for one in parse.with_dep(head, "conj"))
+                if any(parse.tokens[one].tag in VERBAL for one in parse.with_dep(head, "conj"))
                 else Role.MUST
             )
         if token.dep not in _MODIFIERS:

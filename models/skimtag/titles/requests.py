@@ -14,18 +14,19 @@ _ASKING = re.compile(
     r"(?:please|(?:can|could|would|will) you|(?:we|you) need to|let 's|merci d[e']|veuillez|pou(?:v|rri)ez ?-vous)$"
 )
 _NEEDS_THE_MAIL = ABOUT_THE_MAIL | FIRST_AND_SECOND_PERSON - {"your", "votre", "vos"}
+_QUALIFYING = CONDITIONS | NEGATIONS
 _EMPTY_VERBS = frozenset("see find note let be have take feel make advise give get do trouver noter prendre".split())
 
 
 def requests(parse: Parse) -> Iterator[Clause]:
     for sentence in parse.sentences.values():
-        if any(parse.lower(index) in CONDITIONS | NEGATIONS for index in sentence):
+        if parse.has_word(sentence, _QUALIFYING):
             continue
         words = without_asides(parse, sentence)
         for at, verb in enumerate(words):
-            is_asked = _ASKING.search(" ".join(map(parse.lower, words[max(at - 3, 0) : at])))
-            if is_asked and parse.tokens[verb].tag == "VERB" and parse.lower(verb) not in _EMPTY_VERBS:
+            is_an_action = parse.tokens[verb].tag == "VERB" and parse.lower(verb) not in _EMPTY_VERBS
+            if is_an_action and _ASKING.search(parse.spelt(words[max(at - 3, 0) : at]).rstrip()):
                 rest = list(takewhile(lambda index: parse.tokens[index].is_word, words[at:]))
                 for part in predicate_endings(parse, rest):
-                    if _NEEDS_THE_MAIL.isdisjoint(map(parse.lower, part.tokens)):
+                    if not parse.has_word(part.tokens, _NEEDS_THE_MAIL):
                         yield Clause(tuple(part.tokens), verb, part.doubt, None)

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from skimtag.text.tagging import Token
 from skimtag.titles.grammar import FUNCTION_WORDS, SELF_SUFFICIENT, VOWEL_SENSITIVE
-from skimtag.titles.parse import PEOPLE, Parse
+from skimtag.titles.parse import PEOPLE, VERBAL, Parse
 
 MAX_CHARS = 140
 _NEVER_LAST = ("ADP", "DET", "CCONJ", "SCONJ", "AUX", "PRON")
@@ -85,7 +85,7 @@ def _lacks_its_verb(parse: Parse, kept: Sequence[int]) -> bool:
     """Whether a subordinate clause opens after the last verb."""
     for index in reversed(kept):
         token = parse.tokens[index]
-        if token.tag in ("VERB", "AUX"):
+        if token.tag in VERBAL:
             return False
         if token.tag in ("SCONJ", "PRON") and token.lower in (
             "que",

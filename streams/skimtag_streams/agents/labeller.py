@@ -37,17 +37,18 @@ class Labeller(Stage[LabelMessage]):
         self._read_ratio = cache(metrics.read_ratio.labels)
         self._labels = cache(metrics.labels.labels)
 
+    def model(self, kind: str) -> LabelModel:
+        return self._models[kind].current
+
     def label(self, document: Document) -> LabelMessage:
         kind, text = document.kind or "article", document.full_text
-        return _message(
-            document, self._models[kind].current.read(text, document.lang, kind, self._threshold), len(text)
-        )
+        return _message(document, self.model(kind).read(text, document.lang, kind, self._threshold), len(text))
 
     def label_many(self, documents: Sequence[Document]) -> Iterator[LabelMessage]:
         def of_kind(kind: str) -> Iterator[LabelMessage]:
             some = [document for document in documents if (document.kind or "article") == kind]
             texts, langs = [one.full_text for one in some], [one.lang for one in some]
-            results = self._models[kind].current.read_many(texts, langs, kind, self._threshold)
+            results = self.model(kind).read_many(texts, langs, kind, self._threshold)
             yield from map(_message, some, results, map(len, texts))
 
         messages = {kind: of_kind(kind) for kind in self._models}
@@ -55,7 +56,7 @@ class Labeller(Stage[LabelMessage]):
 
     def start(self, document: Document, lang: str) -> Reading:
         kind = document.kind or "article"
-        return self._models[kind].current.start(lang, kind, self._threshold)
+        return self.model(kind).start(lang, kind, self._threshold)
 
     async def process(self, document: Document) -> LabelMessage:
         return self.label(document)

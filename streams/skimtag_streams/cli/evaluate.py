@@ -5,7 +5,6 @@ from argparse import Namespace
 from collections import Counter
 from types import ModuleType
 
-from skimtag.labels.model import LabelModel
 from skimtag.labels.scores import Tally
 from skimtag.text.subject import split_subject
 from skimtag.titles.rouge import rouge_1
@@ -45,7 +44,7 @@ def _plots(path: str | None) -> ModuleType | None:
 def labels(arguments: Namespace, settings: Settings) -> int:
     plots, inputs = _plots(arguments.plot), Inputs(arguments.files, settings, wants_labels=True)
     labeller, tally, sentences = Labeller(settings, Metrics()), Tally(), Counter[int]()
-    model = LabelModel.load(settings.label_model)
+    model = labeller.model("article")
     spellings = Spellings(model.classes)
     curve = [(model.reading_share(share), Tally()) for share in _SHARES] if plots and model.method == "best" else []
     for _, _, document in inputs:
