@@ -33,6 +33,8 @@ def _serve(worker: Connection) -> None:
                 titler = new_titler
             try:
                 reply: Draft | RecordError = titler.draft(*document)
+            except OSError:  # the host's fault, not the record's: spaCy cannot be imported on a full disk
+                return
             except Exception as error:
                 reply = as_record_error(error)
             worker.send(reply)

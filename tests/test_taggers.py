@@ -1,0 +1,24 @@
+import json
+import resource
+import sys
+
+import pytest
+
+from tests.harness.processes import Worker, http
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="limits another process's files")
+def test_a_tagger_that_starts_on_a_full_disk_degrades_titles_until_there_is_room(pipelines):
+    def title():
+        status, body = http(worker.port, "/v1/title", {"text": "The team won the cup.", "kind": "article"})
+        assert status == 200, body
+        return json.loads(body)
+
+    with Worker("--only", "titles") as worker:
+        pid, unlimited = worker.ready().process.pid, resource.RLIM_INFINITY
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (0, unlimited))
+        assert worker.kill_taggers() == 1
+        during = title()
+        resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
+        assert (during["title"], during["degraded"]) == ("The team won the cup", "tagger_failed")
+        assert title()["degraded"] == "not_confirmed"
