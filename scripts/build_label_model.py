@@ -6,10 +6,8 @@ both languages; the sum is an ordinary table, so the model is read like any othe
 """
 
 import sys
-from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from itertools import compress, islice
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
@@ -26,11 +24,9 @@ from skimtag.labels.prefix_training import PrefixTrainer
 from skimtag.labels.reader import NO_LABEL
 from skimtag.labels.stopping import Rollouts
 from skimtag.storage import STARTER, Array
-from skimtag.text.tagging import TAGGER
 from skimtag.text.words import words
-from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.model import TitleModel
-from teacher import word_vectors
+from teacher import DIMENSIONS, choose_vocabulary, meanings
 from topic_words import TOPIC_WORDS
 
 SECTIONS = {
@@ -41,9 +37,7 @@ SECTIONS = {
     "crime_law": "crime", "disasters_accidents": "disaster", "science_tech": "science", "economy": "economy",
     "culture": "culture", "environment": "environment", "health": "health",
 }  # fmt: skip
-ENGLISH_WORDS, FRENCH_WORDS = 30_000, 32_000
-DIMENSIONS = 256
-FRENCH_VECTOR_WEIGHT, OWN_WEIGHT = 1.3, 2.0  # beside the teacher's vector, whose length is about 1
+OWN_WEIGHT = 2.0  # beside the teacher's vector, whose length is about 1
 TOPIC_LINE_WEIGHT = 60  # in documents
 NO_TOPIC_WEIGHT = 0.3  # low, since news of any topic has everyday words too
 REGULARISATION = 0.03
@@ -51,44 +45,6 @@ SILENCED_SHARE = 0.3  # of the words: the least telling
 READ_SHARE = 0.2
 # Everyday mail is about none of the topics, so it needs more confidence than news does.
 THRESHOLDS = {"article": 0.2, "email": 0.85}
-
-
-def choose_vocabulary(corpora: dict[str, list[dict]]) -> list[str]:
-    counts = {"en": Counter[str](), "fr": Counter[str]()}
-    for name, records in corpora.items():
-        for record in records:
-            weight = 1 if name in ("wikipedia_en", "parliament_fr") else 4
-            counts[record["lang"]].update(dict.fromkeys(words(f"{record.get('title', '')} {record['text']}"), weight))
-    # The open French is mostly debates. spaCy's vector table lists everyday French by frequency.
-    table = TAGGER.load("fr").vocab
-    everyday = (word for key in table.vectors.key2row for word in words(table.strings[key]))
-    chosen = [
-        *(word for word, _ in counts["en"].most_common(ENGLISH_WORDS)),
-        *(word for word, _ in counts["fr"].most_common(FRENCH_WORDS // 2)),
-        *islice(dict.fromkeys(everyday), FRENCH_WORDS),
-        *words(" ".join(TOPIC_WORDS.values())),
-    ]
-    return sorted({word for word in chosen if word.isalpha() and 1 < len(word) < 25})
-
-
-def meanings(vocabulary: list[str], lexicons: Mapping[str, Lexicon]) -> Array:
-    """The teacher's vector of each word and, for a French word, spaCy's as well, centred language by language."""
-
-    def rate(lang: str) -> Array:
-        lexicon = lexicons[lang]
-        return np.array([lexicon.frequencies.get(word, 0) for word in vocabulary]) / lexicon.documents
-
-    table = TAGGER.load("fr").vocab
-    french = normalize([table.get_vector(word if table.has_vector(word) else word.title()) for word in vocabulary])
-    is_french = french.any(axis=1) & (3 * rate("fr") >= rate("en"))
-    french = normalize(french - french[is_french].mean(axis=0)) * is_french[:, None]
-
-    taught = word_vectors(vocabulary)
-    for language in is_french, ~is_french:
-        taught[language] -= taught[language].mean(axis=0)
-    _, sizes, directions = np.linalg.svd(taught[::5], full_matrices=False)
-    taught = taught @ directions[:DIMENSIONS].T / np.sqrt(sizes[:DIMENSIONS])
-    return np.hstack([taught / np.linalg.norm(taught, axis=1).mean(), FRENCH_VECTOR_WEIGHT * french])
 
 
 def labelled(corpora: dict[str, list[dict]], vector_of: dict[str, Array]) -> Examples:

@@ -22,6 +22,7 @@ from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.model import TitleModel
 from skimtag.titles.parse import PEOPLE
 from skimtag.titles.rouge import rouge_1
+from skimtag.titles.shortener.network import starter_shortener
 from skimtag.titles.source import lead
 from skimtag.titles.training import Lesson, Titled, learn_ranker
 from skimtag_streams.search.backend import Entry, Own, text_digest
@@ -104,9 +105,9 @@ def main(folder: Path) -> None:
     short = titled("emails_fr", "email") + titled("wikipedia_en", "article")[::8][:WIKIPEDIA_TITLES]
     no_search = np.zeros(3)
     rankers = {
-        "article": learn_ranker(from_news, "article", no_search),
+        "article": learn_ranker(from_news, "article", starter_shortener(), no_search),
         "email": replace(
-            learn_ranker([*map(without_people, from_news), *lessons(short)], "email", no_search),
+            learn_ranker([*map(without_people, from_news), *lessons(short)], "email", starter_shortener(), no_search),
             title_words=4.0,
             form_weight=1.0,
         ),

@@ -1,6 +1,6 @@
 import math
 import pickle
-import re
+from pathlib import Path
 
 import pytest
 from hypothesis import given
@@ -9,13 +9,10 @@ from hypothesis import strategies as st
 from skimtag import Answer, Titler, TrainingError
 from skimtag.text.tagging import TAGGER
 from skimtag.text.words import has_word, words
-from skimtag.titles.candidates import candidates
 from skimtag.titles.catit import Catit, Term, Terms
 from skimtag.titles.evidence import Corpus, Notebook
-from skimtag.titles.grammar import FUNCTION_WORDS
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.model import TitleModel
-from skimtag.titles.titler import read_lead
 from skimtag.titles.training import Titled, train_titles
 
 pytestmark = pytest.mark.usefixtures("pipelines")
@@ -40,11 +37,6 @@ def search_in(*texts, asked=None):
         return [Answer.of(len(hits), hits) for hits in found]
 
     return search
-
-
-def every_candidate(text, lang, kind="article"):
-    parse = read_lead(text, lang, kind).parse
-    return candidates(parse, [0.3] * len(parse.tokens), kind, 12)
 
 
 def test_catit_asks_the_paper_s_73_queries_and_scores_by_its_formula():
@@ -125,85 +117,11 @@ def test_emails(titler, text, title):
     assert titler.title(text, kind="email").title == title
 
 
-@pytest.mark.parametrize(
-    ("text", "lang", "wanted"),
-    [
-        ("Could you sign the lease today, if you have time? Please return the keys.", "en", "Return the keys"),
-        ("Merci de résilier le contrat.", "fr", "Résilier le contrat"),
-    ],
-)
-def test_a_request_is_a_candidate_unless_it_has_a_condition(text, lang, wanted):
-    titles = [one.title for one in every_candidate(text, lang, "email")]
-    assert wanted in titles and "Sign the lease" not in titles
-
-
 def test_links_numbers_and_addresses_make_no_title(titler):
     text = "Dear Ann, ring 713-555-0142 or ann@example.org about the boiler, ref AB77120, 12 Mill Street, www.a.org"
     result = titler.title(text, kind="email")
     assert "oiler" in result.title
     assert not {"ann", "713", "example", "ab77120", "mill"} & set(words(" ".join([result.title, *result.alternatives])))
-
-
-@pytest.mark.parametrize(
-    ("text", "lang", "must_stay"),
-    [
-        ("The council will not close the old library in the town centre this year.", "en", "not"),
-        ("The mayor allegedly took money from a large building firm in the region.", "en", "allegedly"),
-        ("The factory will close next spring, according to the unions.", "en", "according"),
-        ("Pour Claire Martin, la réforme est un échec.", "fr", "pour"),
-        ("The driver caused the crash on the ring road, police said.", "en", "said"),
-        ("Le gouvernement ne fermera pas la centrale de la vallée cette année.", "fr", "pas"),
-        ("Le ministre aurait reçu des fonds d'une grande entreprise de la région.", "fr", "aurait"),
-        ("L'usine fermera ses portes au printemps, selon les syndicats.", "fr", "selon"),
-    ],
-)
-def test_no_clause_drops_a_negation_or_a_hedge(text, lang, must_stay):
-    clauses = [one.title for one in every_candidate(text, lang) if one.is_clause]
-    assert clauses and all(must_stay in words(clause) for clause in clauses)
-
-
-@pytest.mark.parametrize(
-    ("text", "lang", "wanted"),
-    [
-        ("An old warehouse caught fire on Sunday morning, near the docks.", "en", "An old warehouse caught fire"),
-        (
-            "Mardi 3 mars, deux ponts ont par ailleurs été fermés à la circulation, rapporte la radio locale.",
-            "fr",
-            "Deux ponts fermés à la circulation",
-        ),
-        (
-            "La ministre socialiste Claire Martin, invitée à Lyon, a présenté jeudi soir un plan pour le rail.",
-            "fr",
-            "Claire Martin a présenté un plan pour le rail",
-        ),
-    ],
-)
-def test_a_clause_loses_its_dates_and_asides(text, lang, wanted):
-    assert wanted in [one.title for one in every_candidate(text, lang)]
-
-
-@pytest.mark.parametrize(
-    ("text", "unwanted"),
-    [
-        ("L'avocat de la chanteuse Claire Martin a déposé une plainte contre le journal.", "^Claire Martin"),
-        ("Le musée fermera ses portes si la ville supprime son aide.", "Le musée fermera ses portes$"),
-        ("La commune a publié sur son site une carte des travaux.", "sur son site$"),
-    ],
-)
-def test_no_clause_changes_its_subject_or_loses_its_condition_or_object(text, unwanted):
-    clauses = [one.title for one in every_candidate(text, "fr") if one.is_clause]
-    assert clauses and not any(re.search(unwanted, one) for one in clauses)
-
-
-def test_no_candidate_dangles_or_cuts_a_name(samples):
-    text = "Mary Jane Watson left the Bank of England for a job in New York."
-    for title in (one.title for one in every_candidate(text, "en")):
-        assert ("Jane" in title) == ("Mary" in title) == ("Watson" in title) and ("Bank" in title) == (
-            "England" in title
-        )
-    for sample, lang in zip(samples[:7], ["en"] * 4 + ["fr"] * 3, strict=True):
-        for one in every_candidate(sample["text"], lang):
-            assert one.title.split()[-1].lower() not in FUNCTION_WORDS and len(one.title.split()) <= 12
 
 
 @given(
@@ -239,15 +157,28 @@ def test_a_third_language_or_a_missing_pipeline_still_gives_a_title(titler, monk
     assert (plain.title, plain.degraded) == ("La ville modernise son éclairage public", "pipeline_missing")
 
 
+def mail(first, second):
+    return f"I have finished the {first} at last. Our next job concerns the {second}, which is late."
+
+
+THINGS = ["invoice", "contract", "budget", "schedule", "survey", "lease", "manual", "permit"]
+HOUSE_STYLE = [Titled(mail(one, other), other, "en", "email") for one in THINGS for other in THINGS if one != other]
+
+
 def test_training_learns_a_house_style(tmp_path):
-    things = ["invoice", "contract", "budget", "schedule", "survey", "lease", "manual", "permit"]
-
-    def mail(first, second):
-        return f"I have finished the {first} at last. Our next job concerns the {second}, which is late."
-
-    documents = [Titled(mail(one, other), other, "en", "email") for one in things for other in things if one != other]
-    train_titles(documents, TitleModel.load()).save(tmp_path / "model")
+    train_titles(HOUSE_STYLE, TitleModel.load()).save(tmp_path / "model")
     learnt = pickle.loads(pickle.dumps(Titler(tmp_path / "model")))
     assert learnt.title(mail("poster", "recipe"), kind="email").title == "Recipe"
     with pytest.raises(TrainingError, match="at least 20"):
-        train_titles(documents[:5], TitleModel.load())
+        train_titles(HOUSE_STYLE[:5], TitleModel.load())
+
+
+def test_a_trained_model_keeps_the_shortener_that_it_learnt_from(tmp_path, monkeypatch):
+    train_titles(HOUSE_STYLE, TitleModel.load()).save(tmp_path / "model")
+    monkeypatch.setattr("skimtag.titles.model.starter_shortener", None)
+    assert Titler(tmp_path / "model").title(mail("poster", "recipe"), kind="email").title == "Recipe"
+
+
+def test_a_model_of_format_1_opens_with_its_name_and_its_house_style():
+    result = Titler(Path(__file__).parent / "stored/titles-format-1").title(mail("poster", "recipe"), kind="email")
+    assert (result.model, result.title) == ("titles-93c4ad68e934", "Recipe")

@@ -18,7 +18,8 @@ from numpy.typing import NDArray
 
 from skimtag.errors import ModelError
 
-FORMAT_VERSION = 1
+# By kind of model. A titles model of format 1 has networks with fewer inputs, and is read as it is.
+FORMAT_VERSIONS = {"labels": 1, "titles": 2, "shortener": 1}
 STARTER = Path(__file__).parent / "starter"
 MANIFEST = "model.json"
 _ARRAYS = "arrays.npz"
@@ -59,7 +60,12 @@ def save(folder: StrPath, kind: str, model: Stored) -> None:
     check_replaceable(folder)
     path = Path(folder).resolve()
     path.parent.mkdir(parents=True, exist_ok=True)
-    manifest = {"format": FORMAT_VERSION, "kind": kind, "fingerprint": model.fingerprint(), "model": model.fields}
+    manifest = {
+        "format": FORMAT_VERSIONS[kind],
+        "kind": kind,
+        "fingerprint": model.fingerprint(),
+        "model": model.fields,
+    }
     with tempfile.TemporaryDirectory(dir=path.parent, prefix=f".{path.name}.") as scratch:
         fresh = Path(scratch, "new")
         fresh.mkdir()
@@ -84,10 +90,9 @@ def opened(folder: StrPath, kind: str) -> Iterator[Stored]:
         raise ModelError(f"{path} is not a model: it has no {MANIFEST}. Make one with `skimtag train {kind}`")
     try:
         manifest = json.loads((path / MANIFEST).read_bytes())
-        if manifest["format"] > FORMAT_VERSION:
+        if manifest["format"] > (known := FORMAT_VERSIONS.get(manifest["kind"], 1)):
             raise ModelError(
-                f"{path} has model format {manifest['format']}, and this release reads up to "
-                f"{FORMAT_VERSION}: upgrade skimtag"
+                f"{path} has model format {manifest['format']}, and this release reads up to {known}: upgrade skimtag"
             )
         if manifest["kind"] != kind:
             raise ModelError(f"{path} is a model for {manifest['kind']}, expected one for {kind}")

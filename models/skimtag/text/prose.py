@@ -33,6 +33,8 @@ _COURTESY = re.compile(
 )
 # Before an article's first sentence: "VIDÉO.", "FAITS DIVERS - ", "PARIS (AFP) - ".
 _KICKER = re.compile(r"^[A-ZÀ-Ý][A-ZÀ-Ý'’ ,-]{3,40}?(?: \(\w+\))?(?:\.$|\.? ?[-–—:]+ |\. )")
+_SHORTHAND = re.compile(r"\b(?:conf|asst|approx|acct|attn|mtg|mgr|ext|réf|ref|tél|env|tues|thurs)\.$", re.I)
+_LONGEST_MENDED = 300
 _STREET = r"rue|avenue|av\.|boulevard|bd|chemin|allée|impasse|quai|place|route"
 # Links, addresses, phone numbers, codes and file names.
 NOISE = re.compile(
@@ -52,7 +54,7 @@ def prose(text: str, kind: str) -> Iterator[str]:
     ['the roof leaks.']
     """
     opening = True
-    for sentence in _with_closing_quotes(sentences(text)):
+    for sentence in _mended(sentences(text)):
         if opening:
             sentence = _without_greeting(sentence) if kind == "email" else _KICKER.sub("", sentence)
         if has_word(sentence) and not (kind == "email" and _COURTESY.match(sentence)):
@@ -64,12 +66,15 @@ def plain(text: str) -> str:
     return " ".join(_CONTROLS.sub("", clean(text)).replace("’", "'").split())
 
 
-def _with_closing_quotes(split: Iterator[str]) -> Iterator[str]:
-    """French puts a space before », so the splitter leaves it to the next sentence."""
+def _mended(split: Iterator[str]) -> Iterator[str]:
+    """The splitter never looks ahead, so it leaves a French » to the next sentence, and cuts at "conf. call"."""
     held = ""
     for sentence in map(plain, split):
         if held and sentence.startswith("»"):
             held, sentence = f"{held} »", sentence[1:].lstrip()
+        if _SHORTHAND.search(held[-9:]) and len(held) < _LONGEST_MENDED:
+            held = f"{held} {sentence}"
+            continue
         if held:
             yield held
         held = sentence.lstrip("-–—•*> ")

@@ -3,11 +3,15 @@
 import re
 import threading
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from skimtag.errors import PipelineMissingError
+from skimtag.storage import Array
 from skimtag.text.pipelines import PIPELINES, find_pipeline
+from skimtag.text.tag_rules import RULER, TagRules
 from skimtag.text.words import has_word
 
 if TYPE_CHECKING:
@@ -32,6 +36,7 @@ class Token:
     start: int  # offset in its sentence
     space: bool  # whether a space follows
     is_word: bool
+    state: Array = field(compare=False, repr=False)  # what the tagger saw, before it settled on a tag
 
 
 class Tagger:
@@ -39,6 +44,7 @@ class Tagger:
 
     def __init__(self) -> None:
         self._loaded: dict[str, tuple[Language, int]] = {}
+        self._rules: dict[str, TagRules] = {}
         self._lock = threading.Lock()
 
     def load(self, lang: str) -> "Language":
@@ -46,7 +52,7 @@ class Tagger:
             pipeline, strings_at_load = self._loaded[lang]
             if len(pipeline.vocab.strings) < strings_at_load + _MAX_NEW_STRINGS:
                 return pipeline
-            del self._loaded[lang], pipeline
+            del self._loaded[lang], self._rules[lang], pipeline
         source = find_pipeline(lang)
         if source is None:
             raise PipelineMissingError(f"the spaCy pipeline {PIPELINES[lang]} is missing: run `skimtag setup`")
@@ -56,6 +62,7 @@ class Tagger:
             pipeline = spacy.load(source, exclude=["lemmatizer", "senter"])
         except (OSError, ValueError) as error:
             raise PipelineMissingError(f"{source} does not load: remove it and run `skimtag setup`") from error
+        self._rules[lang] = TagRules(pipeline)
         self._loaded[lang] = pipeline, len(pipeline.vocab.strings)
         return pipeline
 
@@ -66,18 +73,19 @@ class Tagger:
             docs = [pipeline.make_doc(sentence) for sentence in sentences]
             for part in (part for doc in docs for part in doc[1:]):
                 part.is_sent_start = False  # left free, the French parser often cuts a sentence in two
-            docs = list(pipeline.pipe(docs, disable=[] if parse else ["parser", "ner"], batch_size=32))
+            docs = list(pipeline.pipe(docs, disable=[RULER] if parse else [RULER, "parser", "ner"], batch_size=32))
+            tags = [self._rules[lang].apply(doc) for doc in docs]
         for number, doc in enumerate(docs):
-            groups = list(_hyphenated(doc))
+            groups, states = list(_hyphenated(doc)), np.asarray(doc.tensor, np.float16)
             index_of = {part.i: len(tokens) + index for index, group in enumerate(groups) for part in group}
             for group in groups:
-                root, text = group.root, group.text
+                root, text = (group.root, group.text) if len(group) > 1 else (group[0], group[0].text)
                 tokens.append(
                     Token(
                         text=text,
                         lower=text.lower(),
-                        tag=root.pos_,
-                        morph=str(root.morph),
+                        tag=tags[number][root.i][0],
+                        morph=tags[number][root.i][1],
                         dep=root.dep_,
                         head=index_of[root.head.i],
                         entity=root.ent_type_,
@@ -85,6 +93,7 @@ class Tagger:
                         start=group.start_char,
                         space=bool(group[-1].whitespace_),
                         is_word=has_word(text),
+                        state=states[root.i],
                     )
                 )
         return tokens

@@ -11,11 +11,11 @@ from skimtag.titles import measures
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.evidence import Answer, Notebook, Query, Verdict
 from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.parse import Parse
+from skimtag.titles.parse import CONTENT, Parse
 
 SHORTLIST = 5
 SEARCHED = 3  # three queries each at most
-_CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
+_LEAST_FLUENCY = 0.8  # of an alternative: better none than a broken one
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,8 @@ def shortlist(parse: Parse, ranked: Sequence[tuple[float, Candidate]], chances: 
     taken: list[set[str]] = []
     for score, candidate in ranked:
         own = set(words(candidate.title))
+        if chosen and candidate.path.fluency < _LEAST_FLUENCY:
+            continue
         if all(len(own & other) / len(own | other) < 0.66 for other in taken):
             taken.append(own)
             chosen.append(Finalist(candidate.title, score, _key_phrase(parse, candidate, chances)))
@@ -40,7 +42,7 @@ def shortlist(parse: Parse, ranked: Sequence[tuple[float, Candidate]], chances: 
 
 
 def _key_phrase(parse: Parse, candidate: Candidate, chances: Sequence[float]) -> str:
-    content = [index for index in candidate.tokens if parse.tokens[index].tag in _CONTENT] or [candidate.head]
+    content = [index for index in candidate.tokens if parse.tokens[index].tag in CONTENT] or [candidate.head]
     spans = [
         range(first, last + 1)
         for first, last in pairwise(content)

@@ -132,7 +132,7 @@ def candidate_features(parse: Parse, found: Sequence[Candidate], chances: Sequen
                 math.log1p(kept[0]),
                 head.sentence == 0,
                 math.log1p(sum(after != before + 1 for before, after in pairwise(kept))),
-                candidate.has_topic,
+                0,  # unused, but format 1 has a weight in this place
                 sum(map(parse.is_name, kept)) / len(kept),
                 sum(parse.lower(index) in FUNCTION_WORDS for index in kept) / len(kept),
                 head.entity in PEOPLE,
@@ -140,4 +140,5 @@ def candidate_features(parse: Parse, found: Sequence[Candidate], chances: Sequen
             )
         )
     table = np.array(rows, np.float32)
-    return np.hstack([table, table[:, :1] - table[:, 0].max()])
+    paths = [(path.likelihood, path.fluency, path.worth, path.is_headline) for path in (one.path for one in found)]
+    return np.hstack([table, table[:, :1] - table[:, 0].max(), paths], dtype=np.float32)

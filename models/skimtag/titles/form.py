@@ -1,42 +1,136 @@
 """What a reader prefers and ROUGE cannot see. It is added to a candidate's expected ROUGE-1."""
 
-from itertools import pairwise
+import heapq
+import math
+from collections.abc import Mapping
 
+from skimtag.text.words import words
 from skimtag.titles.candidates import Candidate
-from skimtag.titles.grammar import FUNCTION_WORDS, ROLES
-from skimtag.titles.parse import PEOPLE, PLACES, Parse
+from skimtag.titles.features import Reading
+from skimtag.titles.grammar import DEFINITE, DEMONSTRATIVES, FUNCTION_WORDS, OF, POINTING_BACK, ROLES, WEEKDAYS
+from skimtag.titles.lexicon import Lexicon
+from skimtag.titles.mail_cues import is_introduced, is_small_talk, names_a_matter
+from skimtag.titles.parse import PEOPLE, SUBJECTS, Parse
+from skimtag.titles.shortener.inputs import COMPLEMENTS
+from skimtag.titles.shortener.search import Path
 
-# A headline says what happened. A subject line need not.
-_CLAUSE = {"article": 0.19, "email": 0.02}
-_FIRST_SENTENCE = 0.03
-_DOUBTFUL_CUT = -0.02
-_ONLY_A_PERSON = -0.3
-_STRAY_NUMBER = -0.08
-_ONLY_A_NAME = -0.1
-_NO_CONTENT, _ENOUGH_CONTENT = -0.7, 3.5
+# Each trait's weight for an article, then for an email. Expected ROUGE-1, from 0 to 1, has a weight of 1.
+_TABLE = {
+    "fluency": (1.4, 1.2),
+    "likelihood": (0.04, 0.015),
+    "loose parts": (-0.05, -0.1),
+    "lost complements": (-0.08, -0.08),
+    "lost 'of'": (-0.05, -0.2),
+    "lost relative": (-0.08, 0),
+    "lost conjunct": (-0.1, -0.1),
+    "added source": (-0.25, -0.25),
+    "worth": (0.8, 0.6),
+    "headline": (0.1, 0),
+    "clause": (0.1, 0),
+    "first sentence": (0.05, 0.28),
+    "second sentence": (0.05, 0.1),
+    "dated sentence": (0.15, 0.05),  # a teaser has no date, and the sentence with the news often has
+    "keywords": (0.3, 0),
+    "repeated": (0.08, 0.18),
+    "rarity": (0.25, 0.28),
+    "one word": (-0.2, -0.25),
+    "only a person": (-0.3, -0.15),
+    "a person": (0, -0.15),  # in a mail, mostly a colleague
+    "pronoun": (-0.05, -0.08),
+    "points back": (-0.3, 0),
+    "nameless subject": (-0.05, -0.05),
+    "background": (-0.12, 0),
+    "quoted": (-0.12, 0),
+    "introduced": (0, 0.18),
+    "a matter": (0, 0.1),
+    "small talk": (0, -0.15),
+}
+_WEIGHTS = {
+    kind: {name: row[column] for name, row in _TABLE.items()} for column, kind in enumerate(("article", "email"))
+}
+_KEYWORDS = 6
 
 
-def form(parse: Parse, candidate: Candidate, kind: str, title_words: float) -> float:
-    """`title_words` is the usual length of a title, so that a terse house style may stay terse."""
-    opens = _FIRST_SENTENCE * (parse.tokens[candidate.head].sentence == 0)
-    if candidate.is_clause:
-        return _CLAUSE[kind] + opens + _DOUBTFUL_CUT * (candidate.doubt + candidate.has_topic)
-    content = sum(parse.lower(index) not in FUNCTION_WORDS for index in candidate.tokens)
-    lacking = max(1 - content / min(_ENOUGH_CONTENT, title_words), 0)
-    ends = parse.lower(candidate.tokens[0]), parse.lower(candidate.tokens[-1])
-    gaps = sum(parse.next_word(left) != right for left, right in pairwise(candidate.tokens))
-    return (
-        _NO_CONTENT * lacking**2
-        + 2 * _DOUBTFUL_CUT * gaps
-        + _STRAY_NUMBER * any(word.isdigit() and len(word) != 4 for word in ends)
-        + _ONLY_A_NAME * all(parse.tokens[index].entity in ("ORG", *PLACES) for index in candidate.tokens)
-        + opens * (kind == "email")
-        + _ONLY_A_PERSON * _is_a_person(parse, candidate)
-    )
+def weigh(traits: Mapping[str, float], kind: str) -> float:
+    weights = _WEIGHTS[kind]
+    return sum(weights[name] * value for name, value in traits.items())
+
+
+def rough_form(parse: Parse, path: Path, kind: str) -> float:
+    """From the traits that cost nothing to find."""
+    weights, opens = _WEIGHTS[kind], parse.tokens[path.tokens[0]].sentence == 0
+    if_well_formed = weights["fluency"] + weights["worth"] * path.worth
+    return if_well_formed * path.fluency + weights["likelihood"] * path.likelihood + weights["first sentence"] * opens
+
+
+def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:
+    """The signs that it is well formed, or is not."""
+    tokens, kept = parse.tokens, candidate.path.tokens
+    lost = [child for index in kept for child in parse.children[index] if child not in kept]
+    of_nouns = [child for child in lost if not parse.is_name(tokens[child].head)]
+    tops = [one for one in kept if tokens[one].is_word and (tokens[one].head not in kept or tokens[one].head == one)]
+    return {
+        "fluency": candidate.path.fluency,
+        "likelihood": candidate.path.likelihood,
+        "loose parts": len(tops) - 1,
+        "lost complements": sum(tokens[child].dep in COMPLEMENTS for child in lost),
+        "lost 'of'": any(tokens[one].dep in ("nmod", "prep") and parse.preposition(one) in OF for one in of_nouns),
+        "lost relative": any(
+            tokens[one].dep.startswith(("acl", "relcl")) and parse.lower(parse.left_edge(one) - 1) != ","
+            for one in of_nouns
+        ),
+        "lost conjunct": any(tokens[one].dep == "conj" and tokens[one].tag != "VERB" for one in lost),
+        "added source": len(candidate.tokens) > len(kept),
+    }
+
+
+class Interest:
+    """The signs that a candidate says what one text is about, or does not."""
+
+    def __init__(self, reading: Reading, lexicon: Lexicon) -> None:
+        self._parse, self._counts, self._lexicon = reading.parse, reading.counts, lexicon
+        self._keywords = {
+            word: (1 + math.log(count)) * lexicon.idf(word)
+            for word, count in reading.counts.items()
+            if count > 1 and len(word) > 2 and word not in FUNCTION_WORDS
+        }
+        # The added part keeps a short text's one repeated word from counting for all.
+        self._top_keywords = sum(heapq.nlargest(_KEYWORDS, self._keywords.values())) + 5
+
+    def of(self, candidate: Candidate) -> Mapping[str, float]:
+        parse, kept = self._parse, candidate.tokens
+        tokens = [parse.tokens[index] for index in kept]
+        first, content = tokens[0], [one for one in tokens if one.is_word and one.lower not in FUNCTION_WORDS]
+        said = sorted(set(words(candidate.title)) - FUNCTION_WORDS)
+        return {
+            "worth": candidate.path.worth * candidate.path.fluency,
+            "headline": candidate.path.is_headline,
+            "clause": candidate.is_clause,
+            "first sentence": first.sentence == 0,
+            "second sentence": first.sentence == 1,
+            "dated sentence": parse.has_word(parse.sentence(kept[0]), WEEKDAYS),
+            "keywords": sum(self._keywords.get(word, 0) for word in said) / self._top_keywords,
+            "repeated": sum(self._counts[word] > 1 for word in said) / max(len(said), 1),
+            "rarity": sum(map(self._lexicon.idf, said)) / self._lexicon.idf("") / 5,
+            "one word": len(content) < 2,
+            "only a person": _is_a_person(parse, candidate),
+            "a person": any(token.entity in PEOPLE for token in tokens),
+            "pronoun": any(token.tag == "PRON" and token.dep in SUBJECTS for token in tokens),
+            "points back": first.lower in POINTING_BACK or parse.has_word(kept, DEMONSTRATIVES),
+            "nameless subject": candidate.is_clause and first.lower in DEFINITE and not any(map(parse.is_name, kept)),
+            "background": any("Tense=Imp" in token.morph for token in tokens),
+            "quoted": kept[0] in parse.quote,
+            "introduced": is_introduced(parse, kept),
+            "a matter": names_a_matter(parse, kept),
+            "small talk": is_small_talk(parse, kept),
+        }
 
 
 def _is_a_person(parse: Parse, candidate: Candidate) -> bool:
     """A name or a job title says nothing of what happened."""
-    tokens = [parse.tokens[index] for index in candidate.tokens]
-    is_plain_name = tokens[-1].entity in PEOPLE and all(token.tag != "ADP" for token in tokens)
-    return is_plain_name or parse.lower(candidate.head) in ROLES
+    head = parse.tokens[candidate.head]
+    return (
+        not parse.has_tag(candidate.tokens, "VERB")
+        and (head.entity in PEOPLE or head.lower in ROLES)
+        and not candidate.is_clause
+    )

@@ -1,7 +1,5 @@
 """Closed classes of French and English words that decide what a title may leave out."""
 
-import re
-
 
 def _set(listed: str) -> frozenset[str]:
     return frozenset(listed.split())
@@ -27,11 +25,6 @@ HEDGES = _set(
 # They make the whole sentence someone's claim, or a condition.
 SOURCES = _set("according selon")
 CONDITIONS = _set("unless if si sauf")
-RELATIVES = _set("qui que qu' dont où lequel laquelle who whom whose which that where")
-SELF_SUFFICIENT = re.compile(
-    r"(?:mort|décédé|tué|blessé|arrêté|interpellé|condamné|annulé|libéré|disparu|démissionné|évacué|reporté|suspendu"
-    r"|écrasé|effondré|agressé|relaxé|écroué|rappelé|interdit)e?s?|died|killed|injured|arrested|resigned|cancell?ed"
-)
 # The first kind of verb reports a fact that stands alone as a headline; after any other, the speaker must stay.
 ANNOUNCING = _set(
     "announced confirmed revealed annoncé annonce annoncent annonçait indiqué indique indiquent appris "
@@ -43,11 +36,15 @@ CLAIMING = _set(
     "affirme affirmé affirment déclare déclaré estime estimé estiment assure assuré assurent "
     "dit prétend juge jugé prévient prévenu accuse croit avance écrit"
 )
-TIMES = _set(
-    "monday tuesday wednesday thursday friday saturday sunday january february april june july august september "
+SPEAKING = ANNOUNCING | CLAIMING
+WEEKDAYS = _set(
+    "monday tuesday wednesday thursday friday saturday sunday lundi mardi mercredi jeudi vendredi samedi dimanche"
+)
+TIMES = WEEKDAYS | _set(
+    "january february april june july august september "
     "october november december today tomorrow yesterday tonight morning afternoon evening night week weeks weekend "
     "day days month months year years hour hours minute minutes time moment now earlier recently am pm a.m. p.m. "
-    "lundi mardi mercredi jeudi vendredi samedi dimanche janvier février mars avril mai juin juillet août "
+    "janvier février mars avril mai juin juillet août "
     "septembre octobre novembre décembre aujourd'hui demain hier matin matinée soir soirée nuit après-midi midi "
     "semaine semaines week-end jour jours journée mois an ans année années heure heures h fois temps veille"
 )
@@ -67,17 +64,7 @@ NEVER_HEADS = _set(
     "look anything something stuff guys thing things way order front favor light spite aide suite sujet cours cadre "
     "issue occasion sein côté bord lieu cause raison âge large moyen cas compte terme micro instar égard encontre abri"
     " biais bout niveau matière direction vue faveur face travers milieu origine howdy folks one ones objet part fait "
-    "plupart monsieur madame bonjour merci voici fyi attached enclosed following please opportunity"
-)
-FIRST_AND_SECOND_PERSON = _set("i we you my our your me us je j' nous vous tu mon ma mes notre nos votre vos")
-WRITERS = _set("i we je j' nous")
-# A clause with one of these is about the mail itself, or points to something outside the clause.
-ABOUT_THE_MAIL = _set(
-    "attached attaching attach enclosed above below following hope think thought know knew guess wonder wondering "
-    "wanted sure sorry thank thanks appreciate apologize spoke talked pleased forward writing understand believe mean "
-    "name it this that them him her these those there ci-joint ci-dessous joins suite espère pense remercie permets "
-    "écris prie cela ça "
-    "voudrais voudrions aimerais souhaite souhaiterais souhaitons want need"
+    "plupart monsieur madame bonjour merci voici fyi attached enclosed following please opportunity exception"
 )
 # "The minister Ann Roy" is Ann Roy. "The lawyer", "the spokesman" or "the mother" may be someone else's.
 ROLES = _set(
@@ -88,8 +75,8 @@ ROLES = _set(
     "porte-parole attaquant entraîneur sélectionneur rappeur présentateur présentatrice chroniqueur eurodéputé"
 )
 FIRMS = _set("géant groupe fabricant constructeur société marque compagnie entreprise enseigne opérateur laboratoire")
-QUANTITIES = _set("few little lot number couple total dozen hundred thousand million third quarter")
-POINTING_BACK = _set("this these that those his her its their ce cet cette ces son sa ses leur leurs")
+DEMONSTRATIVES = _set("this these ce cet cette ces")
+POINTING_BACK = DEMONSTRATIVES | _set("that those his her its their son sa ses leur leurs")
 # No title ends on one of these.
 FUNCTION_WORDS = _set(
     "a an the of to in on at by for with from and or but as that which who if than into about is are was were be "
@@ -103,3 +90,9 @@ DEFINITE = _set("the le la les l' du au aux")
 VOWEL_SENSITIVE = _set(
     "a an le la l' de d' du au que qu' ne n' se s' ce cet ma mon sa son nouvel nouveau bel beau vieil vieux"
 )
+NEVER_FIRST = _set("and or but of that which 's n't et ou mais que qu' dont")
+GREETINGS = _set("dear hello hi howdy regards sincerely bonjour bonsoir cordialement")
+OF = _set("de d' du des of")
+MODALS = _set("could may might would should must can")
+# Whatever follows "without" or "pas de" is absent.
+DENYING = _set("no without neither nor aucun aucune sans ni pas plus jamais")

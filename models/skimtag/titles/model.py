@@ -9,6 +9,7 @@ import numpy as np
 from skimtag import storage
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.ranker import Ranker
+from skimtag.titles.shortener.network import Shortener, starter_shortener
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,12 @@ class TitleModel:
     lexicons: Mapping[str, Lexicon]
     thresholds: Mapping[str, Mapping[str, float]]  # K, by language and measure
     rankers: Mapping[str, Ranker]
+    # A trained ranker reads the shortener's inner values, so it is stored with the one that it learnt from.
+    own_shortener: Shortener | None = None
+
+    @property
+    def shortener(self) -> Shortener:
+        return self.own_shortener or starter_shortener()
 
     @classmethod
     def load(cls, folder: storage.StrPath | None = None) -> "TitleModel":
@@ -28,7 +35,8 @@ class TitleModel:
 
             lexicons = {lang: _lexicon(count, part(lang)) for lang, count in model.fields["documents"].items()}
             rankers = {kind: Ranker.restore(part(kind)) for kind in model.fields["kinds"]}
-            return cls(lexicons, model.fields["thresholds"], rankers)
+            shortener = part("shortener")
+            return cls(lexicons, model.fields["thresholds"], rankers, Shortener(shortener) if shortener else None)
 
     def save(self, folder: storage.StrPath) -> None:
         storage.save(folder, "titles", self._stored())
@@ -46,6 +54,8 @@ class TitleModel:
             arrays[f"{lang}.content_words"] = storage.pack_words(sorted(lexicon.content_words))
         for kind, ranker in self.rankers.items():
             arrays.update({f"{kind}.{name}": array for name, array in ranker.arrays().items()})
+        if self.own_shortener:
+            arrays.update({f"shortener.{name}": array for name, array in self.own_shortener.arrays.items()})
         documents = {lang: lexicon.documents for lang, lexicon in self.lexicons.items()}
         fields = {"documents": documents, "thresholds": self.thresholds, "kinds": sorted(self.rankers)}
         return storage.Stored(fields, arrays)

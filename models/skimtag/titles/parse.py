@@ -8,8 +8,9 @@ from skimtag.titles.grammar import TIMES
 
 NOMINAL = ("NOUN", "PROPN")
 VERBAL = ("VERB", "AUX")
+SUBJECTS = ("nsubj", "nsubjpass", "nsubj:pass")
+CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
 PEOPLE = ("PERSON", "PER")
-PLACES = ("LOC", "GPE")
 _CLOSING = {"«": "»", "“": "”", '"': '"', "‘": "'", "'": "'"}
 
 
@@ -55,10 +56,6 @@ class Parse:
     def sentence(self, index: int) -> range:
         return self.sentences[self.tokens[index].sentence]
 
-    def next_word(self, index: int) -> int:
-        """In the same sentence; -1 if there is none."""
-        return next((one for one in range(index + 1, self.sentence(index).stop) if self.tokens[one].is_word), -1)
-
     def with_dep(self, index: int, *deps: str) -> list[int]:
         return [child for child in self.children[index] if self.tokens[child].dep in deps]
 
@@ -72,11 +69,6 @@ class Parse:
     def left_edge(self, index: int) -> int:
         while earlier := [child for child in self.children[index] if child < index and self.tokens[child].is_word]:
             index = earlier[0]
-        return index
-
-    def right_edge(self, index: int) -> int:
-        while later := [child for child in self.children[index] if child > index and self.tokens[child].is_word]:
-            index = later[-1]
         return index
 
     def preposition(self, index: int) -> str:

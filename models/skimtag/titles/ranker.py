@@ -2,16 +2,21 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
 from skimtag.storage import Array, pack_words, unpack_words
 from skimtag.titles.candidates import Candidate, candidates
 from skimtag.titles.features import CUES_PER_WORD, Reading, candidate_features, cues, word_features
-from skimtag.titles.form import form
+from skimtag.titles.form import Interest, rough_form, soundness, weigh
 from skimtag.titles.lexicon import Lexicon
+from skimtag.titles.shortener.search import Lead, Path
 
 _PRIOR_WEIGHT = 4.0
+_STEERING = 2.0  # what a sure title word is worth to the search, in log-probability
+_BEAM = {"article": 32, "email": 24}
+_PROPOSED = {"article": 20, "email": 12}
 
 
 @dataclass(frozen=True)
@@ -24,7 +29,10 @@ class Network:
     output_bias: Array
 
     def __call__(self, rows: Array) -> Array:
-        values: Array = np.maximum(rows @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        """Only the first columns are read: one trained on few documents, or stored in format 1, knows fewer."""
+        values: Array = (
+            np.maximum(rows[:, : len(self.hidden)] @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
+        )
         return values
 
 
@@ -45,17 +53,31 @@ class Ranker:
     search_weights: Array  # of `best.search_features`
     form_weight: float
 
-    def chances(self, reading: Reading, lexicon: Lexicon) -> list[float]:
+    def chances(self, reading: Reading, lead: Lead, lexicon: Lexicon) -> list[float]:
         counts = self.cue_counts[[self.cue_ids.get(cue, -1) for cue in cues(reading.parse)]]
-        rows = np.hstack([word_features(reading, lexicon), cue_features(counts, self.base_rate)])
-        return list(0.5 + 0.5 * np.tanh(self.word_network(rows) / 2))
+        rows = np.hstack([word_features(reading, lexicon), cue_features(counts, self.base_rate), lead.features])
+        chances: list[float] = (0.5 + 0.5 * np.tanh(self.word_network(rows) / 2)).tolist()
+        return chances
 
-    def rank(self, reading: Reading, chances: list[float], kind: str, max_words: int) -> list[tuple[float, Candidate]]:
-        found = candidates(reading.parse, chances, kind, max_words)
+    def propose(self, lead: Lead, chances: list[float], kind: str, max_words: int) -> list[Candidate]:
+        """The few candidates that are worth weighing in full."""
+        parse, steering = lead.parse, _STEERING / self.form_weight
+
+        def promise(path: Path) -> float:
+            rouge = 2 * sum(chances[index] for index in path.tokens) / (len(path.tokens) + self.title_words)
+            return rouge + self.form_weight * rough_form(parse, path, kind)
+
+        bonuses = [-np.inf if index in parse.noise else steering * chance for index, chance in enumerate(chances)]
+        paths = sorted(lead.shorten(max_words, bonuses, _BEAM[kind]), key=promise, reverse=True)
+        return list(islice(candidates(parse, paths, kind, max_words), _PROPOSED[kind]))
+
+    def rank(
+        self, reading: Reading, lexicon: Lexicon, chances: list[float], found: list[Candidate], kind: str
+    ) -> list[tuple[float, Candidate]]:
         if not found:
             return []
-        rows = candidate_features(reading.parse, found, chances, self.title_words)
-        forms = [form(reading.parse, one, kind, self.title_words) for one in found]
+        rows, interest = candidate_features(reading.parse, found, chances, self.title_words), Interest(reading, lexicon)
+        forms = [weigh({**soundness(reading.parse, one), **interest.of(one)}, kind) for one in found]
         scores = rows[:, 0] + self.candidate_network(rows) + self.form_weight * np.array(forms)
         return sorted(zip(scores.tolist(), found, strict=True), key=lambda scored: -scored[0])
 

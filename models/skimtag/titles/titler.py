@@ -18,12 +18,13 @@ from skimtag.titles.lexicon import NO_CORPUS
 from skimtag.titles.measures import MEASURES
 from skimtag.titles.model import TitleModel
 from skimtag.titles.parse import Parse, noisy_tokens
+from skimtag.titles.shortener.search import Lead
 from skimtag.titles.source import first_words, lead, source_of
 from skimtag.titles.surface import MAX_CHARS, capitalised
 
 MAX_WORDS = {"article": 12, "email": 8}
 # Whole sentences are parsed until this many words are reached. More gave no better titles.
-PARSED_WORDS = {"article": 70, "email": 50}
+PARSED_WORDS = {"article": 70, "email": 32}
 DEFAULT_MAX_QUERIES = 60  # CATIT needs about 27 on average, but a cap of 30 changes one winner in eight
 _ALTERNATIVES = 3
 
@@ -167,8 +168,10 @@ class Titler:
         if reading is None:
             return
         lexicon, ranker = self._model.lexicons[draft.lang], self._model.rankers[draft.kind]
-        chances = ranker.chances(reading, lexicon)
-        draft.finalists = shortlist(reading.parse, ranker.rank(reading, chances, draft.kind, limit), chances)
+        encoded = Lead(self._model.shortener, reading.parse)
+        chances = ranker.chances(reading, encoded, lexicon)
+        found = ranker.propose(encoded, chances, draft.kind, limit)
+        draft.finalists = shortlist(reading.parse, ranker.rank(reading, lexicon, chances, found, draft.kind), chances)
         tagged = {
             word
             for token in reading.parse.tokens

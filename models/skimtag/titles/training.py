@@ -1,9 +1,11 @@
 """Learn a ranker from documents that have titles."""
 
+import random
 import warnings
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import accumulate
 from typing import Any
 
 import numpy as np
@@ -16,18 +18,21 @@ from skimtag.storage import Array
 from skimtag.text.language import LANGUAGES, detect_language
 from skimtag.text.subject import split_subject
 from skimtag.text.words import has_word, words
-from skimtag.titles.candidates import candidates
 from skimtag.titles.features import CUES_PER_WORD, candidate_features, cues, word_features
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.model import TitleModel
 from skimtag.titles.parse import Parse
 from skimtag.titles.ranker import Network, Ranker, cue_features
 from skimtag.titles.rouge import rouge_1
+from skimtag.titles.shortener.network import STYLES, Shortener
+from skimtag.titles.shortener.search import Lead
 from skimtag.titles.source import source_of
 from skimtag.titles.titler import MAX_WORDS, read_lead
 
 MIN_DOCUMENTS = 20
-_CANDIDATES_KEPT = 12
+# These bound the memory and the time that the networks take. Cues are counted in every document.
+_MAX_TOKENS, _MAX_SEARCHED = 1_000_000, 4000
+_MIN_FOR_ALL_FEATURES = 5000
 _MAILS_TO_HALF_TRUST = 500
 _MIN_CUE_DOCUMENTS = 3  # which also keeps a name or a number from one mail out of the model
 
@@ -66,32 +71,41 @@ class Lesson:
         return cls(document.kind, title, reading.parse, features, np.array(in_title))
 
 
-def learn_ranker(lessons: Sequence[Lesson], kind: str, search_weights: Array, seed: int = 0) -> Ranker:
+def learn_ranker(
+    lessons: Sequence[Lesson], kind: str, shortener: Shortener, search_weights: Array, seed: int = 0
+) -> Ranker:
     useful = sum(bool(lesson.in_title.any()) for lesson in lessons)
     if useful < MIN_DOCUMENTS:
         raise TrainingError(
             f"expected at least {MIN_DOCUMENTS} French or English {kind}s whose titles share words with their text, "
             f"found {useful}"
         )
+    lessons = random.Random(seed).sample(lessons, len(lessons))
     in_title = np.concatenate([lesson.in_title for lesson in lessons])
     base_rate = float(in_title.mean())
     title_words = float(np.mean([len(words(lesson.title)) for lesson in lessons]))
     cue_ids, cue_counts, counts_by_others = _count_cues(lessons)
-    rows = np.hstack(
-        [np.vstack([lesson.features for lesson in lessons]), cue_features(counts_by_others, base_rate)],
-        dtype=np.float32,
+    ends = [end for end in accumulate(len(lesson.in_title) for lesson in lessons) if end <= _MAX_TOKENS]
+    rows = _word_rows(lessons[: len(ends)], shortener, cue_features(counts_by_others, base_rate)[: ends[-1]])
+    word_network = _fit(MLPClassifier, rows, in_title[: len(rows)], 48, seed)
+    # Real subjects teach much of what `form` stands in for. Headlines, being rephrased, do not.
+    form_weight = 1 - 0.9 * useful / (useful + _MAILS_TO_HALF_TRUST) if kind == "email" else 1.0
+    ranker = Ranker(
+        cue_ids, cue_counts, base_rate, title_words, word_network, word_network, search_weights, form_weight
     )
-    word_network = _fit(MLPClassifier, rows, in_title, 48, seed)
-    chances = np.split(0.5 + 0.5 * np.tanh(word_network(rows) / 2), np.cumsum([len(one.in_title) for one in lessons]))
-    tables = list(_candidate_rows(lessons, chances, kind, title_words))
+    chances = np.split(0.5 + 0.5 * np.tanh(word_network(rows) / 2), ends[:-1])
+    tables = list(_candidate_rows(ranker, shortener, lessons[:_MAX_SEARCHED], chances, kind))
     if not tables:
         raise TrainingError(f"none of the {kind}s has a noun phrase to make a title of")
     table = np.vstack(tables)
-    candidate_network = _fit(MLPRegressor, table[:, :-1], table[:, -1], 16, seed)
-    # Real subjects teach much of what `form` stands in for. Headlines, being rephrased, do not.
-    form_weight = 1 - 0.8 * useful / (useful + _MAILS_TO_HALF_TRUST) if kind == "email" else 1.0
-    networks = word_network, candidate_network
-    return Ranker(cue_ids, cue_counts, base_rate, title_words, *networks, search_weights, form_weight)
+    return replace(ranker, candidate_network=_fit(MLPRegressor, table[:, :-1], table[:, -1], 16, seed))
+
+
+def _word_rows(lessons: Sequence[Lesson], shortener: Shortener, cue_rows: Array) -> Array:
+    """As in `Ranker.chances`. It takes many documents to learn from all that the shortener sees."""
+    width = None if len(lessons) >= _MIN_FOR_ALL_FEATURES else len(STYLES)
+    seen = [Lead(shortener, lesson.parse).features[:, :width].astype(np.float16) for lesson in lessons]
+    return np.hstack([np.vstack([lesson.features for lesson in lessons]), cue_rows, np.vstack(seen)], dtype=np.float32)
 
 
 def _count_cues(lessons: Sequence[Lesson]) -> tuple[dict[str, int], Array, Array]:
@@ -124,15 +138,16 @@ def _count_cues(lessons: Sequence[Lesson]) -> tuple[dict[str, int], Array, Array
     return {key: index for index, key in enumerate(kept)}, counts, np.vstack(by_others)
 
 
-def _candidate_rows(lessons: Sequence[Lesson], chances: list[Array], kind: str, title_words: float) -> Iterator[Array]:
-    """The features of each document's likeliest candidates, then by how much each beats its expected ROUGE."""
-    for lesson, own in zip(lessons, chances, strict=False):
-        if found := candidates(lesson.parse, own.tolist(), kind, MAX_WORDS[kind]):
-            rows = candidate_features(lesson.parse, found, own.tolist(), title_words)
-            best = np.argsort(-rows[:, 0])[:_CANDIDATES_KEPT]
-            surplus = np.array([rouge_1(found[index].title, lesson.title) for index in best]) - rows[best, 0]
+def _candidate_rows(
+    ranker: Ranker, shortener: Shortener, lessons: Sequence[Lesson], chances: list[Array], kind: str
+) -> Iterator[Array]:
+    """The features of each document's candidates, then by how much each beats its expected ROUGE."""
+    for lesson, own in zip(lessons, map(np.ndarray.tolist, chances), strict=False):
+        if found := ranker.propose(Lead(shortener, lesson.parse), own, kind, MAX_WORDS[kind]):
+            rows = candidate_features(lesson.parse, found, own, ranker.title_words)
+            surplus = np.array([rouge_1(one.title, lesson.title) for one in found]) - rows[:, 0]
             # Only the order within a document matters.
-            yield np.column_stack([rows[best], surplus - surplus.mean()]).astype(np.float32)
+            yield np.column_stack([rows, surplus - surplus.mean()]).astype(np.float32)
 
 
 def _fit(model: Any, rows: Array, targets: Array, units: int, seed: int) -> Network:
@@ -167,5 +182,8 @@ def train_titles(
         if lesson := Lesson.of(document, base.lexicons):
             lessons[document.kind].append(lesson)
         advance()
-    learnt = {kind: learn_ranker(some, kind, base.rankers[kind].search_weights, seed) for kind, some in lessons.items()}
-    return replace(base, rankers={**base.rankers, **learnt})
+    learnt = {
+        kind: learn_ranker(some, kind, base.shortener, base.rankers[kind].search_weights, seed)
+        for kind, some in lessons.items()
+    }
+    return replace(base, rankers={**base.rankers, **learnt}, own_shortener=base.shortener)

@@ -1,0 +1,173 @@
+"""Whether a shortening still claims what its sentence does. These are rules, as a network only makes it likely."""
+
+import re
+from collections.abc import Sequence
+from itertools import pairwise
+
+from skimtag.titles.grammar import (
+    CLAIMING,
+    CONDITIONS,
+    DENYING,
+    FIRMS,
+    HEDGES,
+    MODALS,
+    NEGATIONS,
+    OF,
+    ROLES,
+    SOURCES,
+    SPEAKING,
+)
+from skimtag.titles.parse import NOMINAL, SUBJECTS, VERBAL, Parse
+
+_SIDE_CLAUSES = ("conj", "acl", "acl:relcl", "relcl", "advcl", "xcomp", "pcomp")
+_FRAMING = frozenset({"que", "qu'", "dont", "that", "whether"})
+# Before "que" or "that", these leave the clause true.
+_ASSERTING = frozenset(
+    "alors tandis depuis après parce dès sait savoir advised aware note know reminder reminded inform informed you "
+    "announce informe informer".split()
+)
+_BEFORE_A_NAME = ROLES | FIRMS | {"the", "le", "la", "les", "l'"}
+_REVERSING = re.compile(
+    r"(?:den(?:y|ie)|refus|reject|fail|cancell?|abandon|scrapp?|dropp?|block|avert|avoid|prevent|veto|oppos|repeal"
+    r"|lift|overturn|renonc|rejett?|annul|abandonn|échou|évit|empêch|écart|abrog|démenti|démente?|nie?)"
+    r"(?:e?s|ed|e|ing|ent|ée?s?|er|ait|ation)?"
+)
+_CREDITS = ("information", "informations")  # "selon les informations du journal" gives credit, and casts no doubt
+
+
+def verbs_of(parse: Parse, kept: Sequence[int]) -> list[int]:
+    """The verbs that state something, unlike those of "revised quote" or "a road built in 1930"."""
+    return [
+        index
+        for index in kept
+        if (token := parse.tokens[index]).tag in VERBAL
+        and (parse.is_finite(index) or not (token.dep in ("amod", "acl", "compound") and token.head in kept))
+    ]
+
+
+def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
+    verbs = verbs_of(parse, kept)
+    dropped = [index for index in parse.sentence(kept[0]) if index not in kept]
+    # "Could you sign the lease?" may give "Sign the lease", which states nothing.
+    is_a_request = kind == "email" and verbs[:1] == [kept[0]]
+    if any(_denies(parse, index, kept, verbs) or _softens(parse, index, kept, is_a_request) for index in dropped):
+        return False
+    if not verbs and kind == "email":  # a subject line only names a matter
+        return True
+    # As a headline, "Agreement on prices" says that there is one.
+    if any(_is_denied(parse, index, kept) for index in verbs or kept) or _is_reversed(parse, kept, dropped):
+        return False
+    if verbs and any(_is_a_condition(parse, index) for index in dropped):
+        return False
+    changes = _is_embedded, _is_cut_from_a_question, _has_lost_its_frame, _changes_its_subject
+    return is_a_request or not verbs or not any(change(parse, kept, verbs) for change in changes)
+
+
+def lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
+    """The words that make a statement someone's claim, "selon" or "said", where they were dropped."""
+    verbs = verbs_of(parse, kept)
+    if not verbs or any("Mood=Cnd" in parse.tokens[verb].morph for verb in verbs):  # the French conditional says it
+        return []
+    dropped = (index for index in parse.sentence(kept[0]) if index not in kept)
+    return [index for index in dropped if is_source(parse, index) or _reports(parse, index, verbs)]
+
+
+def is_source(parse: Parse, index: int) -> bool:
+    word = parse.lower(index)
+    if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
+        return parse.is_name(index + 1) or parse.is_name(index + 2)
+    names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
+    return names_one and not parse.has_word(range(index + 2, index + 4), _CREDITS)
+
+
+def _reports(parse: Parse, index: int, verbs: Sequence[int]) -> bool:
+    token = parse.tokens[index]
+    if token.lower not in CLAIMING or token.tag != "VERB":
+        return False
+    is_inserted = parse.has_word(range(index - 2, index), (",", "»", '"')) and not token.lower.endswith("ant")
+    return is_inserted or token.dep not in _SIDE_CLAUSES or any(index in parse.ancestors(verb) for verb in verbs)
+
+
+def _denies(parse: Parse, index: int, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+    """Whether this dropped word is the negation of one that is kept."""
+    token = parse.tokens[index]
+    if token.lower not in NEGATIONS:
+        return False
+    if token.head in kept or index + 1 in verbs or index - 1 in verbs or (token.lower == "ne" and index + 2 in verbs):
+        return True
+    noun = index + 2 if index + 2 in kept and parse.has_tag([index + 1], "DET", "ADP", "ADJ") else index + 1
+    return token.lower in DENYING and noun in kept
+
+
+def _softens(parse: Parse, index: int, kept: Sequence[int], is_a_request: bool) -> bool:
+    token = parse.tokens[index]
+    if token.lower in HEDGES:
+        return token.head in kept or (token.tag == "ADV" and index + 1 in kept)
+    is_modal = token.tag == "AUX" and (token.lower in MODALS or "Mood=Cnd" in token.morph)
+    return is_modal and not is_a_request and token.head in kept and parse.tokens[token.head].tag not in NOMINAL
+
+
+def _is_denied(parse: Parse, index: int, kept: Sequence[int]) -> bool:
+    """Whether it lies under a negation that was dropped."""
+    for below, above in pairwise([index, *parse.ancestors(index)]):
+        if parse.tokens[below].dep in ("conj", "advcl", "parataxis") or parse.preposition(below) in ("après", "after"):
+            return False
+        if any(parse.lower(child) in NEGATIONS and child not in kept for child in parse.children[above]):
+            return True
+    return False
+
+
+def _is_reversed(parse: Parse, kept: Sequence[int], dropped: Sequence[int]) -> bool:
+    """As in "[the senate has rejected the] ban on pesticides", or "ban on pesticides [dropped]"."""
+    return any(
+        _REVERSING.fullmatch(parse.lower(index))
+        and (index in parse.ancestors(kept[0]) or (0 < kept[0] - index < 5 and parse.lower(kept[0] - 1) != ","))
+        for index in dropped
+    )
+
+
+def _is_embedded(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+    """Whether a verb has lost the one that it depends on, as in "[fears that] he lied" or "he [tried] to stop"."""
+    governors = (
+        parse.tokens[token.head]
+        for verb in verbs
+        if (token := parse.tokens[verb]).dep in ("ccomp", "xcomp") and token.head < verb and token.head not in kept
+    )
+    return any(governor.tag == "VERB" and governor.lower not in SPEAKING for governor in governors)
+
+
+def _is_cut_from_a_question(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+    return parse.has_word(parse.sentence(kept[0])[-2:], ("?",)) and not parse.has_word(kept, ("?",))
+
+
+def _has_lost_its_frame(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+    """As in "[aurait aimé que] la cour le condamne". This needs no parse, which is often wrong in French."""
+    opener = next((one for one in range(kept[0] - 1, kept[0] - 4, -1) if parse.lower(one) in _FRAMING), None)
+    if opener is None or opener not in parse.sentence(kept[0]) or parse.tokens[opener].tag == "DET":
+        return False
+    return not (parse.has_word(range(opener - 3, opener), SPEAKING) or parse.lower(opener - 1) in _ASSERTING)
+
+
+def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+    """As in "[the lawyer of the singer] Ann Roy has sued", or "[a man who hit his] neighbour is arrested"."""
+    subject = [index for index in kept if index < verbs[0] and parse.tokens[index].tag in NOMINAL]
+    if not subject:
+        return False
+    before = kept[0] - 1
+    while parse.lower(before) in _BEFORE_A_NAME:
+        before -= 1
+    if (
+        before > parse.sentence(kept[0])[0]
+        and parse.lower(before) in OF
+        and parse.has_tag([before - 1], *NOMINAL, "ADJ")
+    ):
+        return True
+    has_lost_one = any(one not in kept for verb in verbs for one in parse.with_dep(verb, *SUBJECTS))
+    heads = [parse.tokens[index] for index in subject if parse.tokens[index].head not in kept]
+    return has_lost_one and any(token.dep in ("obj", "dobj", "pobj") for token in heads)
+
+
+def _is_a_condition(parse: Parse, index: int) -> bool:
+    word = parse.lower(index)
+    is_if = word in CONDITIONS or (word == "s'" and parse.lower(index + 1) in ("il", "ils"))
+    return is_if and parse.tokens[index].tag != "ADV" and parse.lower(index - 1) not in ("même", "even")

@@ -1,0 +1,1 @@
+"""A small network that shortens a sentence by choosing, from left to right, the next word to keep."""

@@ -1,0 +1,88 @@
+"""Faults of grammar that the shortener is known to commit, and that rules can see."""
+
+from collections.abc import Sequence
+from itertools import chain, pairwise
+
+from skimtag.titles.claims import verbs_of
+from skimtag.titles.grammar import NEVER_HEADS, SPEAKING
+from skimtag.titles.parse import SUBJECTS, VERBAL, Parse
+
+_OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "which"})
+_COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"})  # after these, "que" opens no clause
+
+
+def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
+    faults = (
+        _lacks_a_verb,
+        _lacks_an_object,
+        _has_half_an_apposition,
+        _runs_into_an_insertion,
+        _has_an_orphan,
+        _stutters,
+        _asks_half,
+    )
+    return any(fault(parse, kept) for fault in faults)
+
+
+def _lacks_a_verb(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "estime que limiter les mandats [est une erreur]"."""
+    for at, index in enumerate(kept):
+        token = parse.tokens[index]
+        if token.lower in _OPENING_A_CLAUSE and token.tag != "DET" and not parse.has_word(kept[:at], _COMPARING):
+            if not any(parse.tokens[one].tag in VERBAL and parse.is_finite(one) for one in kept[at:]):
+                return True
+        elif "Mood=Sub" in token.morph and not parse.has_word(kept[:at], _OPENING_A_CLAUSE):
+            return True
+    return False
+
+
+def _lacks_an_object(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "a publié sur son site [une carte]"."""
+    for verb in (index for index in kept if parse.tokens[index].tag == "VERB"):
+        objects = [one for one in parse.with_dep(verb, "obj", "dobj") if one > verb and not parse.is_time(one)]
+        will_do = parse.with_dep(verb, "obj", "dobj", "ccomp", "xcomp")
+        if objects and set(kept).isdisjoint(chain(will_do, *(parse.children[one] for one in objects))):
+            return True
+    return False
+
+
+def _has_half_an_apposition(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "Anne Roy, the mayor[,] resigns"."""
+    commas = [index for index in kept if parse.lower(index) == ","]
+    if len(commas) != 1:
+        return False
+    subjects = (index for index in kept if index < commas[0] and parse.tokens[index].dep in SUBJECTS)
+    return any(
+        (verb := parse.tokens[one].head) > commas[0]
+        and verb in kept
+        and parse.has_word(range(commas[0] + 1, verb), (",",))
+        for one in subjects
+    )
+
+
+def _runs_into_an_insertion(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "la démission [n'est pas envisagée,] a assuré le ministre"."""
+    return parse.lang == "fr" and any(
+        parse.lower(after - 1) == ","
+        and parse.has_word((after, after + 1), SPEAKING)
+        and any(map(parse.is_finite, range(before + 1, after)))
+        for before, after in pairwise(kept)
+    )
+
+
+def _has_an_orphan(parse: Parse, kept: Sequence[int]) -> bool:
+    """A word without the one that gives it its sense: "[le 8 mai] prochain", "[with the] exception of"."""
+    if parse.lower(kept[0]) in NEVER_HEADS and not parse.is_name(kept[0]) and not verbs_of(parse, kept):
+        return True
+    tokens = parse.tokens
+    return any(tokens[one].dep == "amod" and tokens[one].head == one - 1 and one - 1 not in kept for one in kept)
+
+
+def _stutters(parse: Parse, kept: Sequence[int]) -> bool:
+    pairs = [pair for pair in pairwise(map(parse.lower, kept)) if len(pair[0]) + len(pair[1]) > 6]
+    return len(set(pairs)) < len(pairs)
+
+
+def _asks_half(parse: Parse, kept: Sequence[int]) -> bool:
+    """A question mark needs the start of its question."""
+    return parse.lower(kept[-1]) == "?" and kept[0] != parse.sentence(kept[0])[0]
