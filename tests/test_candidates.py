@@ -64,6 +64,7 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
         ('The mayor is "[very ]happy" with the plan[.]', "en", None),
         ("Le député estime que la hausse des loyers[ est une erreur.]", "fr", None),
         ("Anne Roy, the mayor of Leeds[,] resigns[.]", "en", None),
+        ("[An ]earthquake and a landslide hit the town[.]", "en", None),
         ("Prices rose by 12[%.]", "en", None),
     ],
 )

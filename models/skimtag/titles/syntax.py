@@ -1,27 +1,20 @@
 """Faults of grammar that the shortener is known to commit, and that rules can see."""
 
 from collections.abc import Sequence
-from itertools import chain, pairwise
+from itertools import chain, pairwise, takewhile
 
 from skimtag.titles.claims import verbs_of
-from skimtag.titles.grammar import NEVER_HEADS, SPEAKING
+from skimtag.titles.grammar import DEFINITE, NEVER_HEADS, SPEAKING
 from skimtag.titles.parse import SUBJECTS, VERBAL, Parse
 
 _OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "which"})
+_ARTICLES = DEFINITE | {"a", "an", "un", "une", "des"}
 _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"})  # after these, "que" opens no clause
 
 
 def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
-    faults = (
-        _lacks_a_verb,
-        _lacks_an_object,
-        _has_half_an_apposition,
-        _runs_into_an_insertion,
-        _has_an_orphan,
-        _stutters,
-        _asks_half,
-    )
-    return any(fault(parse, kept) for fault in faults)
+    gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
+    return any(fault(parse, kept) for fault in (*gaps, _runs_into_an_insertion, _stutters, _asks_half))
 
 
 def _lacks_a_verb(parse: Parse, kept: Sequence[int]) -> bool:
@@ -44,6 +37,16 @@ def _lacks_an_object(parse: Parse, kept: Sequence[int]) -> bool:
         if objects and set(kept).isdisjoint(chain(will_do, *(parse.children[one] for one in objects))):
             return True
     return False
+
+
+def _lacks_its_first_article(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[an] earthquake and a landslide"."""
+    if parse.lower(kept[0] - 1) not in _ARTICLES:
+        return False
+    opening = list(takewhile(lambda index: parse.tokens[index].tag not in (*VERBAL, "ADP"), kept))
+    return any(
+        parse.lower(one) in ("and", "et") and parse.lower(other) in _ARTICLES for one, other in pairwise(opening)
+    )
 
 
 def _has_half_an_apposition(parse: Parse, kept: Sequence[int]) -> bool:
