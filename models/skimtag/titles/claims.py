@@ -29,10 +29,13 @@ _ASSERTING = frozenset(
 _BEFORE_A_NAME = ROLES | FIRMS | {"the", "le", "la", "les", "l'"}
 _REVERSING = re.compile(
     r"(?:den(?:y|ie)|refus|reject|fail|cancell?|abandon|scrapp?|dropp?|block|avert|avoid|prevent|veto|oppos|repeal"
-    r"|lift|overturn|renonc|rejett?|annul|abandonn|échou|évit|empêch|écart|abrog|démenti|démente?|nie?)"
+    r"|lift|lev|lèv|suspendu?|overturn|renonc|rejett?|annul|abandonn|échou|évit|empêch|écart|abrog|démenti|démente?|nie?)"
     r"(?:e?s|ed|e|ing|ent|ée?s?|er|ait|ation)?"
 )
-_CREDITS = ("information", "informations")  # "selon les informations du journal" gives credit, and casts no doubt
+# "Selon les informations du journal" or "according to official figures" gives credit, and casts no doubt.
+_CREDITS = frozenset("information informations chiffres données communiqué figures data statistics".split())
+_COMPARATIVES = frozenset("plus moins davantage autant mieux more less fewer better worse".split())
+_CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
 
 
 def verbs_of(parse: Parse, kept: Sequence[int]) -> list[int]:
@@ -52,15 +55,21 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     is_a_request = kind == "email" and verbs[:1] == [kept[0]]
     if any(_denies(parse, index, kept, verbs) or _softens(parse, index, kept, is_a_request) for index in dropped):
         return False
+    if _skips_a_contrast(parse, kept):
+        return False
     if not verbs and kind == "email":  # a subject line only names a matter
         return True
     # As a headline, "Agreement on prices" says that there is one.
     if any(_is_denied(parse, index, kept) for index in verbs or kept) or _is_reversed(parse, kept, dropped):
         return False
-    if verbs and any(_is_a_condition(parse, index) for index in dropped):
+    if not verbs:
+        return not _asks(parse, kept) and not any(
+            "Mood=Cnd" in parse.tokens[one].morph for one in dropped if one < kept[0]
+        )
+    if any(_is_a_condition(parse, index) for index in dropped):
         return False
-    changes = _is_embedded, _is_cut_from_a_question, _has_lost_its_frame, _changes_its_subject
-    return is_a_request or not verbs or not any(change(parse, kept, verbs) for change in changes)
+    changes = _is_embedded, _has_lost_its_frame, _changes_its_subject, _takes_the_speaker
+    return is_a_request or not (_asks(parse, kept) or any(change(parse, kept, verbs) for change in changes))
 
 
 def lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
@@ -75,7 +84,10 @@ def lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
 def is_source(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
     if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
-        return parse.is_name(index + 1) or parse.is_name(index + 2)
+        is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
+        return is_named or (
+            parse.has_tag([index + 1], "DET") and any(one in parse.quote for one in parse.sentence(index))
+        )
     names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
     return names_one and not parse.has_word(range(index + 2, index + 4), _CREDITS)
 
@@ -107,6 +119,17 @@ def _softens(parse: Parse, index: int, kept: Sequence[int], is_a_request: bool) 
     return is_modal and not is_a_request and token.head in kept and parse.tokens[token.head].tag not in NOMINAL
 
 
+def _skips_a_contrast(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "more rain in the [north than in the] south", or "a vote [against the plan] for a strike"."""
+    for at, (before, after) in enumerate(pairwise(kept), 1):
+        gap = range(before + 1, after)
+        if parse.has_word(gap, ("que", "qu'", "than")) and parse.has_word(kept[:at], _COMPARATIVES):
+            return True
+        if parse.has_word(gap[-3:], _CONTRASTS) and not parse.has_tag([after], *VERBAL, "PUNCT"):
+            return True
+    return False
+
+
 def _is_denied(parse: Parse, index: int, kept: Sequence[int]) -> bool:
     """Whether it lies under a negation that was dropped."""
     for below, above in pairwise([index, *parse.ancestors(index)]):
@@ -136,7 +159,8 @@ def _is_embedded(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> boo
     return any(governor.tag == "VERB" and governor.lower not in SPEAKING for governor in governors)
 
 
-def _is_cut_from_a_question(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+def _asks(parse: Parse, kept: Sequence[int]) -> bool:
+    """Whether its sentence is a question, and it is not."""
     return parse.has_word(parse.sentence(kept[0])[-2:], ("?",)) and not parse.has_word(kept, ("?",))
 
 
@@ -165,6 +189,16 @@ def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]
     has_lost_one = any(one not in kept for verb in verbs for one in parse.with_dep(verb, *SUBJECTS))
     heads = [parse.tokens[index] for index in subject if parse.tokens[index].head not in kept]
     return has_lost_one and any(token.dep in ("obj", "dobj", "pobj") for token in heads)
+
+
+def _takes_the_speaker(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+    """For the subject of what is said: "the mayor [announced that two men were] arrested"."""
+    speaks = False
+    for index in range(kept[0], verbs[0]):
+        speaks = speaks or parse.lower(index) in SPEAKING
+        if speaks and parse.lower(index) in _FRAMING and index + 1 not in kept:
+            return parse.tokens[index + 1].tag != "PRON"
+    return False
 
 
 def _is_a_condition(parse: Parse, index: int) -> bool:

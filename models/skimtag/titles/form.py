@@ -2,7 +2,7 @@
 
 import heapq
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from skimtag.text.words import words
 from skimtag.titles.candidates import Candidate
@@ -19,14 +19,15 @@ _TABLE = {
     "fluency": (1.4, 1.2),
     "likelihood": (0.04, 0.015),
     "loose parts": (-0.05, -0.1),
-    "lost complements": (-0.08, -0.08),
+    "lost complements": (-0.15, -0.08),
     "lost 'of'": (-0.05, -0.2),
+    "cut short": (-0.25, -0.15),
     "lost relative": (-0.08, 0),
-    "lost conjunct": (-0.1, -0.1),
+    "lost conjunct": (-0.15, -0.1),
     "added source": (-0.25, -0.25),
     "worth": (0.8, 0.6),
     "headline": (0.1, 0),
-    "clause": (0.1, 0),
+    "clause": (0.18, 0),
     "first sentence": (0.05, 0.28),
     "second sentence": (0.05, 0.1),
     "dated sentence": (0.15, 0.05),  # a teaser has no date, and the sentence with the news often has
@@ -75,6 +76,7 @@ def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:
         "loose parts": len(tops) - 1,
         "lost complements": sum(tokens[child].dep in COMPLEMENTS for child in lost),
         "lost 'of'": any(tokens[one].dep in ("nmod", "prep") and parse.preposition(one) in OF for one in of_nouns),
+        "cut short": _is_cut_short(parse, kept),
         "lost relative": any(
             tokens[one].dep.startswith(("acl", "relcl")) and parse.lower(parse.left_edge(one) - 1) != ","
             for one in of_nouns
@@ -82,6 +84,24 @@ def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:
         "lost conjunct": any(tokens[one].dep == "conj" and tokens[one].tag != "VERB" for one in lost),
         "added source": len(candidate.tokens) > len(kept),
     }
+
+
+def _is_cut_short(parse: Parse, kept: Sequence[int]) -> bool:
+    """Whether the sentence goes on with what the title's end seems to call for."""
+    last, rest = (
+        parse.tokens[kept[-1]],
+        [one for one in parse.sentence(kept[-1]) if one > kept[-1] and parse.tokens[one].is_word],
+    )
+    if len(rest) < 2:
+        return False
+    follower = parse.lower(rest[0])
+    if follower == "comme" or (
+        follower in ("à", "de", "d'") and any("VerbForm=Inf" in parse.tokens[one].morph for one in rest[1:3])
+    ):
+        return True  # "a appelé ses clients [à se calmer]"
+    if last.tag == "VERB":  # "ont fait circuler [des photos]", unlike "a été arrêté [à Lyon]"
+        return "VerbForm=Part" not in last.morph or parse.lower(kept[-2:][0]) in ("a", "ont", "avoir")
+    return last.tag == "NOUN" and follower in OF and parse.lower(kept[-1] - 1) in DEFINITE and kept[-1] - 1 in kept
 
 
 class Interest:

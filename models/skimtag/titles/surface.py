@@ -42,7 +42,9 @@ def write(parse: Parse, kept: Sequence[int]) -> str | None:
         if joint is None:
             return None
         title += joint + parse.tokens[right].text
-    is_balanced = title.count("(") == title.count(")") and title.count("[") == title.count("]")
+    is_balanced = (
+        title.count("(") == title.count(")") and title.count("[") == title.count("]") and title.count('"') % 2 == 0
+    )
     return capitalised(title) if is_balanced and len(title) <= MAX_CHARS else None
 
 
@@ -51,10 +53,7 @@ def _dangles(parse: Parse, kept: Sequence[int]) -> bool:
     is_function_word = last.lower in FUNCTION_WORDS and (parse.lang, last.lower) not in (("fr", "or"), ("fr", "but"))
     if (last.tag in _NEVER_LAST and last.dep != "prt") or is_function_word or last.lower == "'s":
         return True
-    if last.text[-1] in "-/,:&#$" or sticks_to_the_next(parse, kept[-1]):
-        return True
-    is_half_a_pair = parse.has_word(kept, ("entre", "between")) and not parse.has_word(kept, ("et", "and"))
-    if (is_half_a_pair and parse.lower(kept[-1] + 1) in ("et", "and")) or parse.lower(kept[-1] + 1) == "&":
+    if last.text[-1] in "-/,:&#$" or sticks_to_the_next(parse, kept[-1]) or parse.lower(kept[-1] + 1) == "&":
         return True
     return first.lower in NEVER_FIRST or not (first.is_word or first.text in "$€£" or kept[0] in parse.quote)
 

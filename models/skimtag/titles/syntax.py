@@ -14,7 +14,10 @@ _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"}) 
 
 def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
     gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
-    return any(fault(parse, kept) for fault in (*gaps, _runs_into_an_insertion, _stutters, _asks_half))
+    return any(
+        fault(parse, kept)
+        for fault in (*gaps, _runs_into_an_insertion, _disagrees, _has_half_a_pair, _stutters, _asks_half)
+    )
 
 
 def _lacks_a_verb(parse: Parse, kept: Sequence[int]) -> bool:
@@ -77,8 +80,33 @@ def _has_an_orphan(parse: Parse, kept: Sequence[int]) -> bool:
     """A word without the one that gives it its sense: "[le 8 mai] prochain", "[with the] exception of"."""
     if parse.lower(kept[0]) in NEVER_HEADS and not parse.is_name(kept[0]) and not verbs_of(parse, kept):
         return True
-    tokens = parse.tokens
-    return any(tokens[one].dep == "amod" and tokens[one].head == one - 1 and one - 1 not in kept for one in kept)
+    for before, after in pairwise(kept):
+        token = parse.tokens[after]
+        is_an_epithet = token.tag == "ADJ" and (
+            (token.dep, token.head) == ("amod", after - 1) or parse.is_time(after - 1)
+        )
+        if after > before + 1 and (is_an_epithet or (parse.lower(before), token.lower) == ("ne", "pas")):
+            return True
+    return False
+
+
+def _disagrees(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[Anne Roy et] Paul Roy ont signé", or "[le chef des] Verts a signé"."""
+    at = next((at for at, index in enumerate(kept) if parse.has_tag([index], *VERBAL) and parse.is_finite(index)), 0)
+    subject = [parse.tokens[index] for index in kept[:at]]
+    if not subject or (kept[at] - kept[0] == at and parse.lower(kept[0] - 1) in ("", ",", ".", "que", "qu'")):
+        return False
+    if "Number=Plur" not in parse.tokens[kept[at]].morph:
+        return parse.lang == "fr" and subject[0].lower in ("les", "des") and "Person=3" in parse.tokens[kept[at]].morph
+    return not any("Number=Plur" in one.morph or one.tag in ("NUM", "CCONJ", "PRON") for one in subject)
+
+
+def _has_half_a_pair(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "entre mai [et juin]"."""
+    for at, index in enumerate(kept[:-1]):
+        if parse.lower(index) in ("entre", "between") and not parse.has_word(kept[at:], ("et", "and")):
+            return parse.has_word(range(index, parse.sentence(index).stop)[:16], ("et", "and"))
+    return False
 
 
 def _stutters(parse: Parse, kept: Sequence[int]) -> bool:
