@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from itertools import pairwise
 
 from skimtag.titles.grammar import (
-    CLAIMING,
     CONDITIONS,
     DENYING,
     FIRMS,
@@ -14,12 +13,10 @@ from skimtag.titles.grammar import (
     NEGATIONS,
     OF,
     ROLES,
-    SOURCES,
     SPEAKING,
 )
 from skimtag.titles.parse import NOMINAL, SUBJECTS, VERBAL, Parse
 
-_SIDE_CLAUSES = ("conj", "acl", "acl:relcl", "relcl", "advcl", "xcomp", "pcomp")
 _FRAMING = frozenset({"que", "qu'", "dont", "that", "whether"})
 # Before "que" or "that", these leave the clause true.
 _ASSERTING = frozenset(
@@ -29,11 +26,14 @@ _ASSERTING = frozenset(
 _BEFORE_A_NAME = ROLES | FIRMS | {"the", "le", "la", "les", "l'"}
 _REVERSING = re.compile(
     r"(?:den(?:y|ie)|refus|reject|fail|cancell?|abandon|scrapp?|dropp?|block|avert|avoid|prevent|veto|oppos|repeal"
-    r"|lift|lev|lèv|suspendu?|overturn|renonc|rejett?|annul|abandonn|échou|évit|empêch|écart|abrog|démenti|démente?|nie?)"
+    r"|lift|overturn|lev|lèv|suspendu?|renonc|rejett?|annul|abandonn|échou|évit|empêch|écart|abrog"
+    r"|démenti|démente?|nie?)"
     r"(?:e?s|ed|e|ing|ent|ée?s?|er|ait|ation)?"
 )
-# "Selon les informations du journal" or "according to official figures" gives credit, and casts no doubt.
-_CREDITS = frozenset("information informations chiffres données communiqué figures data statistics".split())
+_DOUBTING = re.compile(
+    r"accused|suspected|charged|tried|attempted|threatened|believed|thought|rumou?red|feared|pretended"
+    r"|(?:accusé|soupçonné|suspecté|poursuivi|censé|tenté|menacé|failli|voulu|prétendu|cru)e?s?"
+)
 _COMPARATIVES = frozenset("plus moins davantage autant mieux more less fewer better worse".split())
 _CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
 
@@ -63,41 +63,12 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     if any(_is_denied(parse, index, kept) for index in verbs or kept) or _is_reversed(parse, kept, dropped):
         return False
     if not verbs:
-        return not _asks(parse, kept) and not any(
-            "Mood=Cnd" in parse.tokens[one].morph for one in dropped if one < kept[0]
-        )
+        is_hearsay = any("Mood=Cnd" in parse.tokens[one].morph for one in dropped if one < kept[0])
+        return not (is_hearsay or _asks(parse, kept))
     if any(_is_a_condition(parse, index) for index in dropped):
         return False
-    changes = _is_embedded, _has_lost_its_frame, _changes_its_subject, _takes_the_speaker
+    changes = _is_embedded, _is_in_doubt, _has_lost_its_frame, _changes_its_subject, _takes_the_speaker
     return is_a_request or not (_asks(parse, kept) or any(change(parse, kept, verbs) for change in changes))
-
-
-def lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
-    """The words that make a statement someone's claim, "selon" or "said", where they were dropped."""
-    verbs = verbs_of(parse, kept)
-    if not verbs or any("Mood=Cnd" in parse.tokens[verb].morph for verb in verbs):  # the French conditional says it
-        return []
-    dropped = (index for index in parse.sentence(kept[0]) if index not in kept)
-    return [index for index in dropped if is_source(parse, index) or _reports(parse, index, verbs)]
-
-
-def is_source(parse: Parse, index: int) -> bool:
-    word = parse.lower(index)
-    if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
-        is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
-        return is_named or (
-            parse.has_tag([index + 1], "DET") and any(one in parse.quote for one in parse.sentence(index))
-        )
-    names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
-    return names_one and not parse.has_word(range(index + 2, index + 4), _CREDITS)
-
-
-def _reports(parse: Parse, index: int, verbs: Sequence[int]) -> bool:
-    token = parse.tokens[index]
-    if token.lower not in CLAIMING or token.tag != "VERB":
-        return False
-    is_inserted = parse.has_word(range(index - 2, index), (",", "»", '"')) and not token.lower.endswith("ant")
-    return is_inserted or token.dep not in _SIDE_CLAUSES or any(index in parse.ancestors(verb) for verb in verbs)
 
 
 def _denies(parse: Parse, index: int, kept: Sequence[int], verbs: Sequence[int]) -> bool:
@@ -114,7 +85,9 @@ def _denies(parse: Parse, index: int, kept: Sequence[int], verbs: Sequence[int])
 def _softens(parse: Parse, index: int, kept: Sequence[int], is_a_request: bool) -> bool:
     token = parse.tokens[index]
     if token.lower in HEDGES:
-        return token.head in kept or (token.tag == "ADV" and index + 1 in kept)
+        # The parse may be wrong, so the word beside it counts too.
+        beside = [one for one in (index + 1, index - 1)[: 1 + (parse.lang == "fr")] if one in kept]
+        return token.head in kept or (index + 1 in kept if token.tag == "ADV" else parse.has_tag(beside, "NOUN"))
     is_modal = token.tag == "AUX" and (token.lower in MODALS or "Mood=Cnd" in token.morph)
     return is_modal and not is_a_request and token.head in kept and parse.tokens[token.head].tag not in NOMINAL
 
@@ -157,6 +130,13 @@ def _is_embedded(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> boo
         if (token := parse.tokens[verb]).dep in ("ccomp", "xcomp") and token.head < verb and token.head not in kept
     )
     return any(governor.tag == "VERB" and governor.lower not in SPEAKING for governor in governors)
+
+
+def _is_in_doubt(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+    """As in "un homme [accusé d'avoir] volé un tableau". This needs no parse."""
+    cut_off = (verb for verb in verbs if verb - 1 not in kept and not parse.has_tag([verb], "AUX"))
+    before = (index for verb in cut_off for index in range(max(verb - 4, parse.sentence(verb)[0]), verb))
+    return any(index not in kept and _DOUBTING.fullmatch(parse.lower(index)) for index in before)
 
 
 def _asks(parse: Parse, kept: Sequence[int]) -> bool:

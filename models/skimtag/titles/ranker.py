@@ -30,9 +30,8 @@ class Network:
 
     def __call__(self, rows: Array) -> Array:
         """Only the first columns are read: one trained on few documents, or stored in format 1, knows fewer."""
-        values: Array = (
-            np.maximum(rows[:, : len(self.hidden)] @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
-        )
+        known = rows[:, : len(self.hidden)]
+        values: Array = np.maximum(known @ self.hidden + self.hidden_bias, 0) @ self.output + self.output_bias
         return values
 
 

@@ -90,9 +90,8 @@ def learn_ranker(
     word_network = _fit(MLPClassifier, rows, in_title[: len(rows)], 48, seed)
     # Real subjects teach much of what `form` stands in for. Headlines, being rephrased, do not.
     form_weight = 1 - 0.9 * useful / (useful + _MAILS_TO_HALF_TRUST) if kind == "email" else 1.0
-    ranker = Ranker(
-        cue_ids, cue_counts, base_rate, title_words, word_network, word_network, search_weights, form_weight
-    )
+    networks = word_network, word_network  # the second is not needed to propose, and is learnt from the proposals
+    ranker = Ranker(cue_ids, cue_counts, base_rate, title_words, *networks, search_weights, form_weight)
     chances = np.split(0.5 + 0.5 * np.tanh(word_network(rows) / 2), ends[:-1])
     tables = list(_candidate_rows(ranker, shortener, lessons[:_MAX_SEARCHED], chances, kind))
     if not tables:

@@ -1,0 +1,73 @@
+"""A statement that is someone's claim keeps its source: "The plant will close, unions say"."""
+
+from collections.abc import Sequence
+from itertools import takewhile
+
+from skimtag.titles.claims import verbs_of
+from skimtag.titles.grammar import CLAIMING, ROLES, SOURCES
+from skimtag.titles.parse import NOMINAL, Parse
+from skimtag.titles.surface import write
+
+_LONGEST_SOURCE = 5
+_PAUSES = frozenset({",", ";", ":", "-", "--", "–", "—", ".", "!", '"', "«", "»", "“", "”", "("})
+_SIDE_CLAUSES = ("conj", "acl", "acl:relcl", "relcl", "advcl", "xcomp", "pcomp")
+# "Selon les informations du journal" or "according to official figures" gives credit, and casts no doubt.
+_CREDITS = frozenset("information informations chiffres données communiqué figures data statistics".split())
+
+
+def attribution(parse: Parse, kept: Sequence[int]) -> tuple[list[int], str | None]:
+    """The tokens and the text to put after a title. The text is None if a source is needed, and cannot be given."""
+    lost = _lost_sources(parse, kept)
+    if not lost:
+        return [], ""
+    source = _source(parse, lost[0])
+    is_short = len(lost) == 1 and 1 < len(source) <= _LONGEST_SOURCE and not parse.has_tag(source, "PRON")
+    written = write(parse, source) if is_short and set(source).isdisjoint(kept) else None
+    if written is None:
+        return [], None
+    return source, f", {written if parse.is_name(source[0]) else written[0].lower() + written[1:]}"
+
+
+def _lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
+    """The words that make a statement someone's claim, "selon" or "said", where they were dropped."""
+    verbs = verbs_of(parse, kept)
+    if not verbs or any("Mood=Cnd" in parse.tokens[verb].morph for verb in verbs):  # the French conditional says it
+        return []
+    dropped = (index for index in parse.sentence(kept[0]) if index not in kept)
+    return [index for index in dropped if _is_source(parse, index) or _reports(parse, index, verbs)]
+
+
+def _is_source(parse: Parse, index: int) -> bool:
+    word = parse.lower(index)
+    if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
+        is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
+        return is_named or (
+            parse.has_tag([index + 1], "DET") and any(one in parse.quote for one in parse.sentence(index))
+        )
+    names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
+    return names_one and not parse.has_word(range(index + 2, index + 4), _CREDITS)
+
+
+def _reports(parse: Parse, index: int, verbs: Sequence[int]) -> bool:
+    token = parse.tokens[index]
+    if token.lower not in CLAIMING or token.tag != "VERB":
+        return False
+    is_inserted = parse.has_word(range(index - 2, index), (",", "»", '"')) and not token.lower.endswith("ant")
+    return is_inserted or token.dep not in _SIDE_CLAUSES or any(index in parse.ancestors(verb) for verb in verbs)
+
+
+def _source(parse: Parse, cue: int) -> list[int]:
+    """The phrase around "selon" or "said"."""
+    sentence = parse.sentence(cue)
+    after = list(takewhile(lambda one: parse.lower(one) not in _PAUSES, range(cue, sentence.stop)))
+    if _is_source(parse, cue):
+        ends = (
+            at
+            for at, one in enumerate(after)
+            if at > 1 and parse.tokens[one].tag == "VERB" and parse.tokens[one - 1].tag in NOMINAL
+        )
+        return after[: next(ends, None)]
+    before = list(takewhile(lambda one: parse.lower(one) not in _PAUSES, range(cue - 1, sentence[0] - 1, -1)))[::-1]
+    if not parse.has_tag(before, *NOMINAL):
+        return before + after
+    return [*before, cue] if parse.lang == "en" else []  # French would have to turn it round
