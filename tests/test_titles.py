@@ -111,6 +111,8 @@ def test_asking_less_finds_the_winner_of_asking_everything(generator):
             "Boiler service",
         ),
         ("(See attached file: devis_toiture.pdf)", "Devis toiture"),
+        ("The information contained herein is not advice.\n(See attached file: gas_prices.pdf)", "Gas prices"),
+        ("Here is the revised=20\nquote for the ro=\nof repairs.", "Revised quote for the roof repairs"),
     ],
 )
 def test_emails(titler, text, title):

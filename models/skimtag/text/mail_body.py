@@ -42,7 +42,7 @@ _SIGN_OFF = re.compile(
 _DISCLAIMER = re.compile(
     r"\bthis (?:e-?mail|message|communication|transmission)[^.]{0,120}"
     r"(?:confidential|privileged|intended (?:only|solely|for the)|the property of)"
-    r"|\bthe information (?:contained )?in this (?:e-?mail|message|communication)"
+    r"|\bthe information (?:(?:contained )?in this (?:e-?mail|message|communication)|contained herein)"
     r"|\bif you are not the intended recipient|\bconfidentiality notice|\bconsider the environment before"
     r"|\bce (?:message|courriel|mail|e-mail|courrier)[^.]{0,140}"
     r"(?:confidenti|intention exclusive|destin[ée]s? exclusivement)"
@@ -159,6 +159,11 @@ def _after_headers(lines: list[str]) -> tuple[str, list[str]]:
         elif index and not (in_headers and (line[0].isspace() or "@" in line)):
             return subject, lines[index:]
     return subject, []
+
+
+def opens_with_a_disclaimer(text: str) -> bool:
+    found = _DISCLAIMER.search(text[:1000].replace("\n", " "))
+    return found is not None and not has_word(text[: found.start()])
 
 
 def _without_ending(lines: list[str]) -> str:

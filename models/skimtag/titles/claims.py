@@ -35,6 +35,7 @@ _DOUBTING = re.compile(
     r"|(?:accusé|soupçonné|suspecté|poursuivi|censé|tenté|menacé|failli|voulu|prétendu|cru)e?s?"
 )
 _COMPARATIVES = frozenset("plus moins davantage autant mieux more less fewer better worse".split())
+_BOUNDS = frozenset("plus moins près more less fewer".split())
 _CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
 
 
@@ -55,7 +56,7 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     is_a_request = kind == "email" and verbs[:1] == [kept[0]]
     if any(_denies(parse, index, kept, verbs) or _softens(parse, index, kept, is_a_request) for index in dropped):
         return False
-    if _skips_a_contrast(parse, kept):
+    if _skips_a_contrast(parse, kept) or _drops_a_bound(parse, kept):
         return False
     if not verbs and kind == "email":  # a subject line only names a matter
         return True
@@ -103,6 +104,15 @@ def _skips_a_contrast(parse: Parse, kept: Sequence[int]) -> bool:
     return False
 
 
+def _drops_a_bound(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[fewer than] ten drivers"."""
+    return any(
+        parse.lower(number - 2) in _BOUNDS and number - 2 not in kept and parse.lower(number - 1) in ("de", "than")
+        for number in kept
+        if parse.has_tag([number], "NUM")
+    )
+
+
 def _is_denied(parse: Parse, index: int, kept: Sequence[int]) -> bool:
     """Whether it lies under a negation that was dropped."""
     for below, above in pairwise([index, *parse.ancestors(index)]):
@@ -141,7 +151,9 @@ def _is_in_doubt(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> boo
 
 def _asks(parse: Parse, kept: Sequence[int]) -> bool:
     """Whether its sentence is a question, and it is not."""
-    return parse.has_word(parse.sentence(kept[0])[-2:], ("?",)) and not parse.has_word(kept, ("?",))
+    sentence = parse.sentence(kept[0])
+    own = [one for one in range(kept[-1], sentence.stop) if one not in parse.quote]
+    return parse.has_word([*own, *sentence[-2:]], ("?",)) and not parse.has_word(kept, ("?",))
 
 
 def _has_lost_its_frame(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:

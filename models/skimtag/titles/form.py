@@ -1,16 +1,11 @@
 """What a reader prefers and ROUGE cannot see. It is added to a candidate's expected ROUGE-1."""
 
-import heapq
-import math
 from collections.abc import Mapping, Sequence
 
-from skimtag.text.words import words
 from skimtag.titles.candidates import Candidate
-from skimtag.titles.features import Reading
-from skimtag.titles.grammar import DEFINITE, DEMONSTRATIVES, FUNCTION_WORDS, OF, POINTING_BACK, ROLES, WEEKDAYS
-from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.mail_cues import is_introduced, is_small_talk, names_a_matter
-from skimtag.titles.parse import PEOPLE, SUBJECTS, Parse
+from skimtag.titles.grammar import DEFINITE, OF
+from skimtag.titles.parse import Parse
+from skimtag.titles.seams import borrows_a_complement
 from skimtag.titles.shortener.inputs import COMPLEMENTS
 from skimtag.titles.shortener.search import Path
 
@@ -24,20 +19,27 @@ _TABLE = {
     "cut short": (-0.25, -0.15),
     "lost relative": (-0.08, 0),
     "lost conjunct": (-0.15, -0.1),
+    "borrowed complement": (-0.15, -0.1),
     "added source": (-0.25, -0.25),
-    "worth": (0.8, 0.6),
+    "worth": (1.1, 0.6),
     "headline": (0.1, 0),
-    "clause": (0.18, 0),
+    "clause": (0.18, -0.1),
     "first sentence": (0.05, 0.28),
     "second sentence": (0.05, 0.1),
     "dated sentence": (0.15, 0.05),  # a teaser has no date, and the sentence with the news often has
+    "central sentence": (0.2, 0),
+    "follow-up sentence": (-0.2, 0),
     "keywords": (0.3, 0),
+    "recurring": (0.3, 0),
+    "consensus": (0.2, 0.6),
     "repeated": (0.08, 0.18),
     "rarity": (0.25, 0.28),
     "one word": (-0.2, -0.25),
+    "two words": (0, -0.15),
+    "only a date or a code": (-0.4, -0.4),
     "only a person": (-0.3, -0.15),
     "a person": (0, -0.15),  # in a mail, mostly a colleague
-    "pronoun": (-0.05, -0.08),
+    "pronoun": (-0.2, -0.08),
     "points back": (-0.3, 0),
     "nameless subject": (-0.05, -0.05),
     "background": (-0.12, 0),
@@ -49,7 +51,6 @@ _TABLE = {
 _WEIGHTS = {
     kind: {name: row[column] for name, row in _TABLE.items()} for column, kind in enumerate(("article", "email"))
 }
-_KEYWORDS = 6
 
 
 def weigh(traits: Mapping[str, float], kind: str) -> float:
@@ -82,6 +83,7 @@ def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:
             for one in of_nouns
         ),
         "lost conjunct": any(tokens[one].dep == "conj" and tokens[one].tag != "VERB" for one in lost),
+        "borrowed complement": borrows_a_complement(parse, kept),
         "added source": len(candidate.tokens) > len(kept),
     }
 
@@ -102,55 +104,3 @@ def _is_cut_short(parse: Parse, kept: Sequence[int]) -> bool:
     if last.tag == "VERB":  # "ont fait circuler [des photos]", unlike "a été arrêté [à Lyon]"
         return "VerbForm=Part" not in last.morph or parse.lower(kept[-2:][0]) in ("a", "ont", "avoir")
     return last.tag == "NOUN" and follower in OF and parse.lower(kept[-1] - 1) in DEFINITE and kept[-1] - 1 in kept
-
-
-class Interest:
-    """The signs that a candidate says what one text is about, or does not."""
-
-    def __init__(self, reading: Reading, lexicon: Lexicon) -> None:
-        self._parse, self._counts, self._lexicon = reading.parse, reading.counts, lexicon
-        self._keywords = {
-            word: (1 + math.log(count)) * lexicon.idf(word)
-            for word, count in reading.counts.items()
-            if count > 1 and len(word) > 2 and word not in FUNCTION_WORDS
-        }
-        # The added part keeps a short text's one repeated word from counting for all.
-        self._top_keywords = sum(heapq.nlargest(_KEYWORDS, self._keywords.values())) + 5
-
-    def of(self, candidate: Candidate) -> Mapping[str, float]:
-        parse, kept = self._parse, candidate.tokens
-        tokens = [parse.tokens[index] for index in kept]
-        first, content = tokens[0], [one for one in tokens if one.is_word and one.lower not in FUNCTION_WORDS]
-        said = sorted(set(words(candidate.title)) - FUNCTION_WORDS)
-        return {
-            "worth": candidate.path.worth * candidate.path.fluency,
-            "headline": candidate.path.is_headline,
-            "clause": candidate.is_clause,
-            "first sentence": first.sentence == 0,
-            "second sentence": first.sentence == 1,
-            "dated sentence": parse.has_word(parse.sentence(kept[0]), WEEKDAYS),
-            "keywords": sum(self._keywords.get(word, 0) for word in said) / self._top_keywords,
-            "repeated": sum(self._counts[word] > 1 for word in said) / max(len(said), 1),
-            "rarity": sum(map(self._lexicon.idf, said)) / self._lexicon.idf("") / 5,
-            "one word": len(content) < 2,
-            "only a person": _is_a_person(parse, candidate),
-            "a person": any(token.entity in PEOPLE for token in tokens),
-            "pronoun": any(token.tag == "PRON" and token.dep in SUBJECTS for token in tokens),
-            "points back": first.lower in POINTING_BACK or parse.has_word(kept, DEMONSTRATIVES),
-            "nameless subject": candidate.is_clause and first.lower in DEFINITE and not any(map(parse.is_name, kept)),
-            "background": any("Tense=Imp" in token.morph for token in tokens),
-            "quoted": kept[0] in parse.quote,
-            "introduced": is_introduced(parse, kept),
-            "a matter": names_a_matter(parse, kept),
-            "small talk": is_small_talk(parse, kept),
-        }
-
-
-def _is_a_person(parse: Parse, candidate: Candidate) -> bool:
-    """A name or a job title says nothing of what happened."""
-    head = parse.tokens[candidate.head]
-    return (
-        not parse.has_tag(candidate.tokens, "VERB")
-        and (head.entity in PEOPLE or head.lower in ROLES)
-        and not candidate.is_clause
-    )

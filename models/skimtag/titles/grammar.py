@@ -40,13 +40,17 @@ SPEAKING = ANNOUNCING | CLAIMING
 WEEKDAYS = _set(
     "monday tuesday wednesday thursday friday saturday sunday lundi mardi mercredi jeudi vendredi samedi dimanche"
 )
-TIMES = WEEKDAYS | _set(
-    "january february april june july august september "
-    "october november december today tomorrow yesterday tonight morning afternoon evening night week weeks weekend "
-    "day days month months year years hour hours minute minutes time moment now earlier recently am pm a.m. p.m. "
-    "janvier février mars avril mai juin juillet août "
-    "septembre octobre novembre décembre aujourd'hui demain hier matin matinée soir soirée nuit après-midi midi "
-    "semaine semaines week-end jour jours journée mois an ans année années heure heures h fois temps veille"
+FRENCH_MONTHS = _set("janvier février mars avril mai juin juillet août septembre octobre novembre décembre")
+TIMES = (
+    WEEKDAYS
+    | FRENCH_MONTHS
+    | _set(
+        "january february april june july august september "
+        "october november december today tomorrow yesterday tonight morning afternoon evening night week weeks weekend "
+        "day days month months year years hour hours minute minutes time moment now earlier recently am pm a.m. p.m. "
+        "aujourd'hui demain hier matin matinée soir soirée nuit après-midi midi "
+        "semaine semaines week-end jour jours journée mois an ans année années heure heures h fois temps veille"
+    )
 )
 # Nouns that say nothing without their complement.
 LIGHT_NOUNS = _set(
@@ -77,6 +81,8 @@ ROLES = _set(
 FIRMS = _set("géant groupe fabricant constructeur société marque compagnie entreprise enseigne opérateur laboratoire")
 DEMONSTRATIVES = _set("this these ce cet cette ces")
 POINTING_BACK = DEMONSTRATIVES | _set("that those his her its their son sa ses leur leurs")
+# They mark a sentence that adds to the news, and is not the news.
+CONNECTIVES = _set("also however anyway également aussi ensuite mais notamment déjà ailleurs toutefois")
 # No title ends on one of these.
 FUNCTION_WORDS = _set(
     "a an the of to in on at by for with from and or but as that which who if than into about is are was were be "

@@ -9,7 +9,8 @@ import numpy as np
 from skimtag.storage import Array, pack_words, unpack_words
 from skimtag.titles.candidates import Candidate, candidates
 from skimtag.titles.features import CUES_PER_WORD, Reading, candidate_features, cues, word_features
-from skimtag.titles.form import Interest, rough_form, soundness, weigh
+from skimtag.titles.form import rough_form, soundness, weigh
+from skimtag.titles.interest import Interest
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.shortener.search import Lead, Path
 
@@ -75,7 +76,8 @@ class Ranker:
     ) -> list[tuple[float, Candidate]]:
         if not found:
             return []
-        rows, interest = candidate_features(reading.parse, found, chances, self.title_words), Interest(reading, lexicon)
+        rows = candidate_features(reading.parse, found, chances, self.title_words)
+        interest = Interest(reading, lexicon, found)
         forms = [weigh({**soundness(reading.parse, one), **interest.of(one)}, kind) for one in found]
         scores = rows[:, 0] + self.candidate_network(rows) + self.form_weight * np.array(forms)
         return sorted(zip(scores.tolist(), found, strict=True), key=lambda scored: -scored[0])

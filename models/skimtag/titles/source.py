@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import islice
 
-from skimtag.text.mail_body import nested_bodies
+from skimtag.text.mail_body import nested_bodies, opens_with_a_disclaimer
 from skimtag.text.prose import NOISE, plain, prose
 from skimtag.text.subject import split_subject
 from skimtag.text.words import has_word
@@ -13,6 +13,10 @@ from skimtag.titles.grammar import FUNCTION_WORDS, NEGATIONS
 from skimtag.titles.surface import MAX_CHARS, capitalised
 
 MAX_TEXT_CHARS = 20_000  # a title never depends on text past this
+_ENCODED_SPACE = re.compile(r"=(?:20|09)(?!\d)")
+_SOFT_BREAK = re.compile(r"=(?:\r?\n| )")
+_SPLIT_WORD = re.compile(r"[a-z]=(?:\r?\n| )[a-z]")
+_ENCODED_BYTES = re.compile(r"(?:=[0-9A-F]{2})+")
 
 
 @dataclass(frozen=True)
@@ -24,9 +28,10 @@ class Source:
 def source_of(text: str, kind: str) -> Source:
     """For a mail: its new text, else what it forwards or quotes, else the name of its attachment."""
     if kind == "email":
+        text = _without_transfer_encoding(text)
         bodies = nested_bodies(text)
         for body in bodies:
-            said = list(islice(prose(body.new_text, kind), 3))
+            said = [] if opens_with_a_disclaimer(body.new_text) else list(islice(prose(body.new_text, kind), 3))
             subject = split_subject(body.quoted_subject)[1]
             only_points_down = has_word(subject) and len(" ".join(said).split()) <= 4
             if any(has_word(NOISE.sub("", sentence)) for sentence in said) and not only_points_down:
@@ -39,6 +44,26 @@ def source_of(text: str, kind: str) -> Source:
     first_word = re.search(r"[^\W_]", text)
     start = max(first_word.start() - 100, 0) if first_word else 0
     return Source(text[start : start + MAX_TEXT_CHARS])
+
+
+def _without_transfer_encoding(text: str) -> str:
+    """Some exports leave a body in quoted-printable. It takes two signs, as "x=20" may be meant.
+
+    >>> _without_transfer_encoding("The caf=C3=A9 is clo=\\nsed.=20"), _without_transfer_encoding("Set x=20.")
+    ('The café is closed. ', 'Set x=20.')
+    """
+    opening = text[:MAX_TEXT_CHARS]
+    if not (_ENCODED_SPACE.search(opening) and _SPLIT_WORD.search(opening)):
+        return text
+    return _ENCODED_BYTES.sub(lambda found: _decoded(found[0]), _SOFT_BREAK.sub("", opening)) + text[MAX_TEXT_CHARS:]
+
+
+def _decoded(escapes: str) -> str:
+    raw = bytes.fromhex(escapes.replace("=", ""))
+    try:
+        return raw.decode()
+    except UnicodeDecodeError:
+        return raw.decode("cp1252", "replace")
 
 
 def file_title(name: str) -> str:

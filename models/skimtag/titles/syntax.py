@@ -1,23 +1,26 @@
 """Faults of grammar that the shortener is known to commit, and that rules can see."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, pairwise, takewhile
 
 from skimtag.titles.claims import verbs_of
-from skimtag.titles.grammar import DEFINITE, NEVER_HEADS, SPEAKING
+from skimtag.titles.grammar import DEFINITE, NEGATIONS, NEVER_HEADS, SPEAKING
 from skimtag.titles.parse import SUBJECTS, VERBAL, Parse
+from skimtag.titles.seams import has_a_bad_seam
 
 _OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "which"})
 _ARTICLES = DEFINITE | {"a", "an", "un", "une", "des"}
 _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"})  # after these, "que" opens no clause
+_SECOND_NEGATIONS = (NEGATIONS | {"plus", "que", "qu'", "personne"}) - {"ne", "n'"}
+_URGING = re.compile("accus|appel|invit|exhort|incit|soupçonn|oblig|contrai|empêch|autoris|perm[ei]|demand|reproch")
 
 
 def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
     gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
-    return any(
-        fault(parse, kept)
-        for fault in (*gaps, _runs_into_an_insertion, _disagrees, _has_half_a_pair, _stutters, _asks_half)
-    )
+    halves = _has_half_a_pair, _has_half_a_negation, _asks_half, _ends_inside_a_phrase, _lacks_its_urging_verb
+    others = has_a_bad_seam, _runs_into_an_insertion, _disagrees, _stutters
+    return any(fault(parse, kept) for fault in (*gaps, *halves, *others))
 
 
 def _lacks_a_verb(parse: Parse, kept: Sequence[int]) -> bool:
@@ -107,6 +110,33 @@ def _has_half_a_pair(parse: Parse, kept: Sequence[int]) -> bool:
         if parse.lower(index) in ("entre", "between") and not parse.has_word(kept[at:], ("et", "and")):
             return parse.has_word(range(index, parse.sentence(index).stop)[:16], ("et", "and"))
     return False
+
+
+def _has_half_a_negation(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "ne seront [plus] admis"."""
+    return parse.has_word(kept, ("ne", "n'")) and not parse.has_word(kept, _SECOND_NEGATIONS)
+
+
+def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "la fête a lieu [à Lyon]", "l'homme [le plus riche]", "docket no[. 5]" or "the data Acme [wants]"."""
+    last = kept[-1]
+    if parse.lang == "fr":
+        is_a_superlative = parse.lower(last + 1) in ("le", "la", "les") and parse.lower(last + 2) in ("plus", "moins")
+        return is_a_superlative or parse.lower(last) in ("lieu", "mise")
+    opens_a_clause = last - 1 in kept and parse.has_tag([last - 1], "NOUN") and parse.has_tag([last], "PROPN")
+    has_its_verb = last + 1 in parse.sentence(last) and parse.is_finite(last + 1)
+    return parse.lower(last) == "no" or (opens_a_clause and has_its_verb)
+
+
+def _lacks_its_urging_verb(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[a appelé] les banques à prêter"."""
+    before = range(max(kept[0] - 7, parse.sentence(kept[0])[0]), kept[0])
+    if parse.lang != "fr" or any(map(parse.is_finite, kept)):
+        return False
+    return any(parse.has_tag([one], "VERB") and _URGING.match(parse.lower(one)) for one in before) and any(
+        "VerbForm=Inf" in parse.tokens[one].morph and parse.has_word((one - 1, one - 2), ("à", "de", "d'"))
+        for one in kept[2:]
+    )
 
 
 def _stutters(parse: Parse, kept: Sequence[int]) -> bool:

@@ -1,0 +1,57 @@
+"""Where a title skips words, whether the two sides still fit together."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+
+from skimtag.titles.grammar import DEFINITE, FRENCH_MONTHS, WEEKDAYS
+from skimtag.titles.parse import PEOPLE, VERBAL, Parse
+
+_AVOIR = frozenset({"a", "ont", "avait", "avaient", "avoir"})
+
+
+def has_a_bad_seam(parse: Parse, kept: Sequence[int]) -> bool:
+    in_french = _splits_a_date, _strands_an_article, _turns_passive
+    return any(
+        parse.has_word(range(before + 1, after), (":", ";"))
+        or (parse.lang == "fr" and any(fault(parse, before, after) for fault in in_french))
+        for before, after in _seams(kept)
+    )
+
+
+def borrows_a_complement(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "ils se sont levés [et ont salué les soldats blessés] à Lyon". Often harmless, so only a bad sign."""
+    return any(
+        parse.has_tag([after], "ADP")
+        and parse.has_tag(skipped := range(before + 1, after), "NOUN")
+        and any(parse.has_tag([one], *VERBAL) and parse.is_finite(one) for one in skipped)
+        for before, after in _seams(kept)
+    )
+
+
+def _seams(kept: Sequence[int]) -> Iterator[tuple[int, int]]:
+    return ((before, after) for before, after in pairwise(kept) if after > before + 1)
+
+
+def _splits_a_date(parse: Parse, before: int, after: int) -> bool:
+    """As in "a reçu [mardi] 5 mai", or "arrêté [dans la nuit de jeudi] à vendredi"."""
+    word, following = parse.lower(after), parse.lower(after + 1)
+    is_a_day = word[0].isdigit() and following in FRENCH_MONTHS
+    return (is_a_day and parse.lower(before) not in DEFINITE) or (word in ("à", "au") and following in WEEKDAYS)
+
+
+def _strands_an_article(parse: Parse, before: int, after: int) -> bool:
+    """As in "le [petit] Paul", "à de [longs] débats" or "compte [vingt] morts"."""
+    word, token = parse.lower(before), parse.tokens[after]
+    if word in DEFINITE:
+        return parse.is_name(after) and token.entity in PEOPLE
+    if word in ("de", "d'"):
+        return parse.has_tag([before + 1], "ADJ") and "Number=Plur" in token.morph
+    return token.tag == "NOUN" and parse.has_tag([after - 1], "NUM") and not parse.has_tag([before], "DET", "ADP")
+
+
+def _turns_passive(parse: Parse, before: int, after: int) -> bool:
+    """As in "des élèves [ont] bloqué le lycée", unlike "le lycée [a été] bloqué"."""
+    token, skipped = parse.tokens[after], range(before + 1, after)
+    if "VerbForm=Part" not in token.morph or token.dep == "acl" or parse.has_tag([before], "AUX"):
+        return False
+    return parse.has_word(skipped[-5:], _AVOIR) and not parse.has_word(skipped[-3:], ("été",))
