@@ -107,9 +107,9 @@ def _skips_a_contrast(parse: Parse, kept: Sequence[int]) -> bool:
 def _drops_a_bound(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "[fewer than] ten drivers"."""
     return any(
-        parse.lower(number - 2) in _BOUNDS and number - 2 not in kept and parse.lower(number - 1) in ("de", "than")
+        parse.lower(number - 2) in _BOUNDS and number - 2 not in kept and parse.lower(number - 1) in (*OF, "than")
         for number in kept
-        if parse.has_tag([number], "NUM")
+        if parse.has_tag([number], "NUM") or parse.lower(number) in ("un", "une")
     )
 
 
@@ -170,6 +170,11 @@ def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]
     if not subject:
         return False
     before = kept[0] - 1
+    follows_a_participle = (
+        before in parse.sentence(kept[0]) and parse.has_tag([before], "VERB") and not parse.is_finite(before)
+    )
+    if follows_a_participle and parse.lang == "fr" and any(map(parse.is_finite, kept)):
+        return True  # "[un film racontant] la campagne sera tourné"
     while parse.lower(before) in _BEFORE_A_NAME:
         before -= 1
     if (

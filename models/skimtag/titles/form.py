@@ -19,7 +19,7 @@ _TABLE = {
     "cut short": (-0.25, -0.15),
     "lost relative": (-0.08, 0),
     "lost conjunct": (-0.15, -0.1),
-    "borrowed complement": (-0.15, -0.1),
+    "borrowed complement": (-0.25, -0.1),
     "added source": (-0.25, -0.25),
     "worth": (1.1, 0.6),
     "headline": (0.1, 0),
@@ -102,5 +102,8 @@ def _is_cut_short(parse: Parse, kept: Sequence[int]) -> bool:
     ):
         return True  # "a appelé ses clients [à se calmer]"
     if last.tag == "VERB":  # "ont fait circuler [des photos]", unlike "a été arrêté [à Lyon]"
-        return "VerbForm=Part" not in last.morph or parse.lower(kept[-2:][0]) in ("a", "ont", "avoir")
+        is_an_epithet = parse.has_tag(kept[-2:-1], "NOUN") and parse.has_tag(
+            kept[:-1], "VERB"
+        )  # "a reçu une plainte déposée"
+        return is_an_epithet or "VerbForm=Part" not in last.morph or parse.lower(kept[-2:][0]) in ("a", "ont", "avoir")
     return last.tag == "NOUN" and follower in OF and parse.lower(kept[-1] - 1) in DEFINITE and kept[-1] - 1 in kept

@@ -3,14 +3,17 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from skimtag.titles.grammar import DEFINITE, FRENCH_MONTHS, WEEKDAYS
+from skimtag.titles.grammar import DEFINITE, FRENCH_MONTHS, SPEAKING, WEEKDAYS
 from skimtag.titles.parse import PEOPLE, VERBAL, Parse
 
 _AVOIR = frozenset({"a", "ont", "avait", "avaient", "avoir"})
+_RELATIVES = frozenset("dont lequel laquelle lesquels lesquelles où qu' que".split())
+_YOUNG = frozenset({"petit", "petite", "jeune"})
+_FAR = 7  # tokens skipped, after which a complement is mostly another word's
 
 
 def has_a_bad_seam(parse: Parse, kept: Sequence[int]) -> bool:
-    in_french = _splits_a_date, _strands_an_article, _turns_passive
+    in_french = _splits_a_date, _strands_an_article, _turns_passive, _enters_a_relative_clause
     return any(
         parse.has_word(range(before + 1, after), (":", ";"))
         or (parse.lang == "fr" and any(fault(parse, before, after) for fault in in_french))
@@ -20,12 +23,13 @@ def has_a_bad_seam(parse: Parse, kept: Sequence[int]) -> bool:
 
 def borrows_a_complement(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "ils se sont levés [et ont salué les soldats blessés] à Lyon". Often harmless, so only a bad sign."""
-    return any(
-        parse.has_tag([after], "ADP")
-        and parse.has_tag(skipped := range(before + 1, after), "NOUN")
-        and any(parse.has_tag([one], *VERBAL) and parse.is_finite(one) for one in skipped)
-        for before, after in _seams(kept)
-    )
+    for before, after in _seams(kept):
+        skipped = range(before + 1, after)
+        has_a_verb = any(parse.has_tag([one], *VERBAL) and parse.is_finite(one) for one in skipped)
+        is_far = len(skipped) >= _FAR and parse.tokens[after - 1].is_word
+        if parse.has_tag([after], "ADP") and parse.has_tag(skipped, "NOUN") and (has_a_verb or is_far):
+            return True
+    return False
 
 
 def _seams(kept: Sequence[int]) -> Iterator[tuple[int, int]]:
@@ -35,6 +39,8 @@ def _seams(kept: Sequence[int]) -> Iterator[tuple[int, int]]:
 def _splits_a_date(parse: Parse, before: int, after: int) -> bool:
     """As in "a reçu [mardi] 5 mai", or "arrêté [dans la nuit de jeudi] à vendredi"."""
     word, following = parse.lower(after), parse.lower(after + 1)
+    if word not in WEEKDAYS and parse.is_time(after) and parse.lower(after - 1) in (*WEEKDAYS, "fin", "début"):
+        return not parse.has_tag([after], "ADP", "DET") and parse.lower(before) not in DEFINITE
     is_a_day = word[0].isdigit() and following in FRENCH_MONTHS
     return (is_a_day and parse.lower(before) not in DEFINITE) or (word in ("à", "au") and following in WEEKDAYS)
 
@@ -43,7 +49,7 @@ def _strands_an_article(parse: Parse, before: int, after: int) -> bool:
     """As in "le [petit] Paul", "à de [longs] débats" or "compte [vingt] morts"."""
     word, token = parse.lower(before), parse.tokens[after]
     if word in DEFINITE:
-        return parse.is_name(after) and token.entity in PEOPLE
+        return parse.is_name(after) and (token.entity in PEOPLE or parse.lower(after - 1) in _YOUNG)
     if word in ("de", "d'"):
         return parse.has_tag([before + 1], "ADJ") and "Number=Plur" in token.morph
     return token.tag == "NOUN" and parse.has_tag([after - 1], "NUM") and not parse.has_tag([before], "DET", "ADP")
@@ -55,3 +61,13 @@ def _turns_passive(parse: Parse, before: int, after: int) -> bool:
     if "VerbForm=Part" not in token.morph or token.dep == "acl" or parse.has_tag([before], "AUX"):
         return False
     return parse.has_word(skipped[-5:], _AVOIR) and not parse.has_word(skipped[-3:], ("été",))
+
+
+def _enters_a_relative_clause(parse: Parse, before: int, after: int) -> bool:
+    """As in "la barge [sur laquelle étaient] posées les fusées"."""
+    return parse.has_tag([after], *VERBAL, "ADJ", "NOUN") and any(
+        parse.lower(index) in _RELATIVES
+        and not parse.has_word(range(index, after), (",",))
+        and not parse.has_word(range(index - 3, index), SPEAKING)
+        for index in range(max(before + 1, after - 5), after)
+    )

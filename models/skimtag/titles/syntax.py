@@ -8,6 +8,7 @@ from skimtag.titles.claims import verbs_of
 from skimtag.titles.grammar import DEFINITE, NEGATIONS, NEVER_HEADS, SPEAKING
 from skimtag.titles.parse import SUBJECTS, VERBAL, Parse
 from skimtag.titles.seams import has_a_bad_seam
+from skimtag.titles.valency import lacks_a_complement
 
 _OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "which"})
 _ARTICLES = DEFINITE | {"a", "an", "un", "une", "des"}
@@ -19,7 +20,7 @@ _URGING = re.compile("accus|appel|invit|exhort|incit|soupçonn|oblig|contrai|emp
 def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
     gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
     halves = _has_half_a_pair, _has_half_a_negation, _asks_half, _ends_inside_a_phrase, _lacks_its_urging_verb
-    others = has_a_bad_seam, _runs_into_an_insertion, _disagrees, _stutters
+    others = has_a_bad_seam, lacks_a_complement, _runs_into_an_insertion, _disagrees, _stutters
     return any(fault(parse, kept) for fault in (*gaps, *halves, *others))
 
 
