@@ -47,6 +47,8 @@ def shortening(marked, lang):
         ("Le stade sera prêt en juin[ ?]", "fr", False),
         ("Paul Roy [a-t-il une chance d'être ]élu maire de Lyon[ ? par la rédaction]", "fr", False),
         ("[Un film racontant ]la campagne sera tourné à Lyon[.]", "fr", False),
+        ("[I need the ]lease signed by the owner[.]", "en", False),
+        ("[Here is the ]lease signed by the owner[.]", "en", True),
         ("[Moins de ]quatre conducteurs sont en grève[.]", "fr", False),
         ("Moins de quatre conducteurs sont en grève[.]", "fr", True),
         ("Il y aurait plus de pluie dans le [nord que dans le ]sud[.]", "fr", False),
@@ -94,6 +96,10 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
         ("Le palais est dans un tel état[ que le toit fuit.]", "fr", None),
         ("La barge [sur laquelle étaient ]posées les fusées a coulé[.]", "fr", None),
         ("Le maire présentera [samedi ]après-midi son budget[.]", "fr", None),
+        ("[Ann is in ]charge of hiring[.]", "en", None),
+        ("[Here is the note ]I wrote for Ann[.]", "en", None),
+        ("[Here is the ]note I wrote for Ann[.]", "en", "Note I wrote for Ann"),
+        ("We met for approx[. three hours.]", "en", None),
         ("La fête du port a lieu[ ce dimanche.]", "fr", None),
         ("Paul Roy devient l'homme[ le plus riche du pays.]", "fr", None),
         ("[Le ministre a appelé ]les banques à prêter aux artisans[.]", "fr", None),
@@ -102,6 +108,11 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
 def test_a_shortening_is_written_only_if_it_reads_well(marked, lang, title):
     parse, kept = shortening(marked, lang)
     assert (None if is_broken(parse, kept) else write(parse, kept)) == title
+
+
+def test_the_event_beats_the_sentence_that_only_places_it():
+    text = "Le drame s'est produit à Lyon. Un grutier est mort après la chute de sa grue sur un chantier."
+    assert "grutier" in Titler().title(text).title
 
 
 def test_a_verb_keeps_an_object_that_comes_late():

@@ -36,6 +36,7 @@ _DOUBTING = re.compile(
 )
 _COMPARATIVES = frozenset("plus moins davantage autant mieux more less fewer better worse".split())
 _BOUNDS = frozenset("plus moins près more less fewer".split())
+_WANTING = frozenset("have need needs want wants get".split())
 _CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
 
 
@@ -56,7 +57,7 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     is_a_request = kind == "email" and verbs[:1] == [kept[0]]
     if any(_denies(parse, index, kept, verbs) or _softens(parse, index, kept, is_a_request) for index in dropped):
         return False
-    if _skips_a_contrast(parse, kept) or _drops_a_bound(parse, kept):
+    if _skips_a_contrast(parse, kept) or _drops_a_bound(parse, kept) or _is_only_wanted(parse, kept):
         return False
     if not verbs and kind == "email":  # a subject line only names a matter
         return True
@@ -110,6 +111,16 @@ def _drops_a_bound(parse: Parse, kept: Sequence[int]) -> bool:
         parse.lower(number - 2) in _BOUNDS and number - 2 not in kept and parse.lower(number - 1) in (*OF, "than")
         for number in kept
         if parse.has_tag([number], "NUM") or parse.lower(number) in ("un", "une")
+    )
+
+
+def _is_only_wanted(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[I need the] lease signed by Monday"."""
+    verb = kept[0] - 1 - (kept[0] > 0 and parse.has_tag([kept[0] - 1], "DET", "PRON"))
+    is_an_object = parse.lower(verb) in _WANTING and not parse.has_tag(kept[:1], *VERBAL)
+    return is_an_object and any(
+        parse.has_tag([before], *NOMINAL) and parse.has_tag([one], "VERB") and parse.lower(one).endswith("ed")
+        for before, one in pairwise(kept)
     )
 
 
@@ -200,5 +211,5 @@ def _takes_the_speaker(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) 
 
 def _is_a_condition(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
-    is_if = word in CONDITIONS or (word == "s'" and parse.lower(index + 1) in ("il", "ils"))
+    is_if = word in CONDITIONS or (word, parse.lower(index + 1)) in (("s'", "il"), ("s'", "ils"), ("in", "case"))
     return is_if and parse.tokens[index].tag != "ADV" and parse.lower(index - 1) not in ("même", "even")

@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from skimtag.titles.candidates import Candidate
-from skimtag.titles.grammar import DEFINITE, OF
+from skimtag.titles.grammar import AVOIR, DEFINITE, OF
 from skimtag.titles.parse import Parse
 from skimtag.titles.seams import borrows_a_complement
 from skimtag.titles.shortener.inputs import COMPLEMENTS
 from skimtag.titles.shortener.search import Path
+from skimtag.titles.valency import seems_to_lack_an_object
 
 # Each trait's weight for an article, then for an email. Expected ROUGE-1, from 0 to 1, has a weight of 1.
 _TABLE = {
@@ -20,6 +21,7 @@ _TABLE = {
     "lost relative": (-0.08, 0),
     "lost conjunct": (-0.15, -0.1),
     "borrowed complement": (-0.25, -0.1),
+    "late object": (-0.3, 0),
     "added source": (-0.25, -0.25),
     "worth": (1.1, 0.6),
     "headline": (0.1, 0),
@@ -41,6 +43,7 @@ _TABLE = {
     "a person": (0, -0.15),  # in a mail, mostly a colleague
     "pronoun": (-0.2, -0.08),
     "points back": (-0.3, 0),
+    "shell": (-0.4, 0),
     "nameless subject": (-0.05, -0.05),
     "background": (-0.12, 0),
     "quoted": (-0.12, 0),
@@ -84,6 +87,7 @@ def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:
         ),
         "lost conjunct": any(tokens[one].dep == "conj" and tokens[one].tag != "VERB" for one in lost),
         "borrowed complement": borrows_a_complement(parse, kept),
+        "late object": seems_to_lack_an_object(parse, kept),
         "added source": len(candidate.tokens) > len(kept),
     }
 
@@ -105,5 +109,5 @@ def _is_cut_short(parse: Parse, kept: Sequence[int]) -> bool:
         is_an_epithet = parse.has_tag(kept[-2:-1], "NOUN") and parse.has_tag(
             kept[:-1], "VERB"
         )  # "a reçu une plainte déposée"
-        return is_an_epithet or "VerbForm=Part" not in last.morph or parse.lower(kept[-2:][0]) in ("a", "ont", "avoir")
+        return is_an_epithet or "VerbForm=Part" not in last.morph or parse.lower(kept[-2:][0]) in AVOIR
     return last.tag == "NOUN" and follower in OF and parse.lower(kept[-1] - 1) in DEFINITE and kept[-1] - 1 in kept

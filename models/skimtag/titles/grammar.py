@@ -69,6 +69,7 @@ NEVER_HEADS = _set(
     "issue occasion sein côté bord lieu cause raison âge large moyen cas compte terme micro instar égard encontre abri"
     " biais bout niveau matière direction vue faveur face travers milieu origine howdy folks one ones objet part fait "
     "plupart monsieur madame bonjour merci voici fyi attached enclosed following please opportunity exception"
+    " liberty"
 )
 # "The minister Ann Roy" is Ann Roy. "The lawyer", "the spokesman" or "the mother" may be someone else's.
 ROLES = _set(
@@ -81,6 +82,11 @@ ROLES = _set(
 FIRMS = _set("géant groupe fabricant constructeur société marque compagnie entreprise enseigne opérateur laboratoire")
 DEMONSTRATIVES = _set("this these ce cet cette ces")
 POINTING_BACK = DEMONSTRATIVES | _set("that those his her its their son sa ses leur leurs")
+# "The incident" stands for what another sentence tells.
+SHELL_NOUNS = _set(
+    "incident accident drame faits scène affaire histoire sujet problème décision information verdict phénomène "
+    "annonce mesure jugement scénario situation question résultat choses polémique événement"
+)
 # They mark a sentence that adds to the news, and is not the news.
 CONNECTIVES = _set("also however anyway également aussi ensuite mais notamment déjà ailleurs toutefois")
 # No title ends on one of these.
@@ -96,9 +102,10 @@ DEFINITE = _set("the le la les l' du au aux")
 VOWEL_SENSITIVE = _set(
     "a an le la l' de d' du au que qu' ne n' se s' ce cet ma mon sa son nouvel nouveau bel beau vieil vieux"
 )
-NEVER_FIRST = _set("and or but of that which 's n't et ou mais que qu' dont")
+NEVER_FIRST = _set("and or but of that which 's s n't et ou mais que qu' dont")
 GREETINGS = _set("dear hello hi howdy regards sincerely bonjour bonsoir cordialement")
 OF = _set("de d' du des of")
+AVOIR = _set("a ont avait avaient aurait auraient avoir")
 MODALS = _set("could may might would should must can")
 # Whatever follows "without" or "pas de" is absent.
 DENYING = _set("no without neither nor aucun aucune sans ni pas plus jamais")

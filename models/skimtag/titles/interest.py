@@ -8,7 +8,17 @@ from collections.abc import Iterable, Mapping, Sequence
 from skimtag.text.words import words
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.features import Reading
-from skimtag.titles.grammar import CONNECTIVES, DEFINITE, DEMONSTRATIVES, FUNCTION_WORDS, POINTING_BACK, ROLES, WEEKDAYS
+from skimtag.titles.grammar import (
+    CONNECTIVES,
+    DEFINITE,
+    DEMONSTRATIVES,
+    FUNCTION_WORDS,
+    OF,
+    POINTING_BACK,
+    ROLES,
+    SHELL_NOUNS,
+    WEEKDAYS,
+)
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.mail_cues import is_introduced, is_small_talk, names_a_matter
 from skimtag.titles.parse import CONTENT, PEOPLE, SUBJECTS, Parse
@@ -64,6 +74,7 @@ class Interest:
             "a person": any(token.entity in PEOPLE for token in tokens),
             "pronoun": any(token.tag == "PRON" and token.dep in SUBJECTS for token in tokens),
             "points back": first.lower in POINTING_BACK or parse.has_word(kept, DEMONSTRATIVES),
+            "shell": _is_a_shell(parse, kept),
             "nameless subject": candidate.is_clause and first.lower in DEFINITE and not any(map(parse.is_name, kept)),
             "background": any("Tense=Imp" in token.morph for token in tokens),
             "quoted": kept[0] in parse.quote,
@@ -94,6 +105,12 @@ class Interest:
 def _said(text: str) -> list[str]:
     """Sorted, so that sums come out the same in every process."""
     return sorted(set(words(text)) - FUNCTION_WORDS)
+
+
+def _is_a_shell(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "le drame s'est produit à Lyon"."""
+    article, noun, following, *_ = (*map(parse.lower, kept), "", "")
+    return article in DEFINITE and noun in SHELL_NOUNS and following not in OF and not parse.is_name(kept[1] + 1)
 
 
 def _is_a_person(parse: Parse, candidate: Candidate) -> bool:

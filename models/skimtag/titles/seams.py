@@ -3,10 +3,9 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from skimtag.titles.grammar import DEFINITE, FRENCH_MONTHS, SPEAKING, WEEKDAYS
+from skimtag.titles.grammar import AVOIR, DEFINITE, FRENCH_MONTHS, SPEAKING, WEEKDAYS
 from skimtag.titles.parse import PEOPLE, VERBAL, Parse
 
-_AVOIR = frozenset({"a", "ont", "avait", "avaient", "avoir"})
 _RELATIVES = frozenset("dont lequel laquelle lesquels lesquelles où qu' que".split())
 _YOUNG = frozenset({"petit", "petite", "jeune"})
 _FAR = 7  # tokens skipped, after which a complement is mostly another word's
@@ -60,7 +59,7 @@ def _turns_passive(parse: Parse, before: int, after: int) -> bool:
     token, skipped = parse.tokens[after], range(before + 1, after)
     if "VerbForm=Part" not in token.morph or token.dep == "acl" or parse.has_tag([before], "AUX"):
         return False
-    return parse.has_word(skipped[-5:], _AVOIR) and not parse.has_word(skipped[-3:], ("été",))
+    return parse.has_word(skipped[-5:], AVOIR) and not parse.has_word(skipped[-3:], ("été",))
 
 
 def _enters_a_relative_clause(parse: Parse, before: int, after: int) -> bool:

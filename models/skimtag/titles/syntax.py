@@ -14,13 +14,14 @@ _OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "whic
 _ARTICLES = DEFINITE | {"a", "an", "un", "une", "des"}
 _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"})  # after these, "que" opens no clause
 _SECOND_NEGATIONS = (NEGATIONS | {"plus", "que", "qu'", "personne"}) - {"ne", "n'"}
+_NEVER_LAST = frozenset({"no", "approx", "ext", "regard", "respect"})
 _URGING = re.compile("accus|appel|invit|exhort|incit|soupçonn|oblig|contrai|empêch|autoris|perm[ei]|demand|reproch")
 
 
 def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
     gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
-    halves = _has_half_a_pair, _has_half_a_negation, _asks_half, _ends_inside_a_phrase, _lacks_its_urging_verb
-    others = has_a_bad_seam, lacks_a_complement, _runs_into_an_insertion, _disagrees, _stutters
+    halves = _has_half_a_pair, _has_half_a_negation, _asks_half, _starts_inside_a_phrase, _ends_inside_a_phrase
+    others = has_a_bad_seam, lacks_a_complement, _runs_into_an_insertion, _disagrees, _stutters, _lacks_its_urging_verb
     return any(fault(parse, kept) for fault in (*gaps, *halves, *others))
 
 
@@ -124,9 +125,23 @@ def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
     if parse.lang == "fr":
         is_a_superlative = parse.lower(last + 1) in ("le", "la", "les") and parse.lower(last + 2) in ("plus", "moins")
         return is_a_superlative or parse.lower(last) in ("lieu", "mise")
-    opens_a_clause = last - 1 in kept and parse.has_tag([last - 1], "NOUN") and parse.has_tag([last], "PROPN")
+    opening = min(parse.left_edge(last), last) if parse.tokens[last].dep in SUBJECTS else last
+    opens_a_clause = (
+        opening - 1 in kept and parse.has_tag([opening - 1], "NOUN") and parse.has_tag([last], "PROPN", "NOUN")
+    )
     has_its_verb = last + 1 in parse.sentence(last) and parse.is_finite(last + 1)
-    return parse.lower(last) == "no" or (opens_a_clause and has_its_verb)
+    is_a_subject = has_its_verb and (opening < last or parse.has_tag([last], "PROPN"))
+    return parse.lower(last) in _NEVER_LAST or (opens_a_clause and is_a_subject)
+
+
+def _starts_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[in] charge of hiring", or "[the note] I wrote for Ann"."""
+    first = kept[0]
+    if parse.lower(first - 1) == "in" and parse.lower(first + 1) == "of" and not parse.is_name(first):
+        return True
+    return parse.has_tag([first], "PRON") and any(
+        (token := parse.tokens[one]).dep == "relcl" and token.head < first for one in kept
+    )
 
 
 def _lacks_its_urging_verb(parse: Parse, kept: Sequence[int]) -> bool:

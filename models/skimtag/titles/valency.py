@@ -3,7 +3,8 @@
 import re
 from collections.abc import Sequence
 
-from skimtag.titles.parse import Parse
+from skimtag.titles.grammar import AVOIR
+from skimtag.titles.parse import VERBAL, Parse
 
 _ENDINGS = "(?:e|es|ent|ée?s?|er|ant|ait|aient|era|nt|s|t|ne|nent)?"
 _PREPOSITIONS = [
@@ -15,6 +16,7 @@ _PREPOSITIONS = [
         "alert plaid voile revenu revient hommage": "sur pour contre en à au aux quant",
     }.items()
 ]
+_WITHOUT_OBJECT = frozenset("se s' été est sont être sera seront était".split())
 _COMPARED = frozenset("tel telle tels telles tellement même mêmes genre autant davantage".split())
 
 
@@ -33,3 +35,34 @@ def lacks_a_complement(parse: Parse, kept: Sequence[int]) -> bool:
         if parse.has_tag([index], "VERB") or parse.lower(index) in ("voile", "hommage")
         for pattern, prepositions in _PREPOSITIONS
     )
+
+
+def seems_to_lack_an_object(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "a signé mardi à Paris [un accord]", where the parser saw no object."""
+    verbs = [one for one in kept if parse.has_tag([one], "VERB") and parse.tokens[one].dep != "acl"]
+    if parse.lang != "fr" or not verbs or parse.with_dep(verb := verbs[-1], "obj"):
+        return False
+    before = [one for one in kept if verb - 3 <= one < verb]
+    is_passive = "VerbForm=Part" in parse.tokens[verb].morph and not parse.has_word(before, AVOIR)
+    if is_passive or parse.has_word(before, _WITHOUT_OBJECT):
+        return False
+    if any(not (parse.has_tag([one], "ADP") or _opens_a_date(parse, one)) for one in kept[kept.index(verb) + 1 :][:1]):
+        return False
+    for index in range(verb + 1, parse.sentence(verb).stop):
+        if _opens_an_object(parse, index):
+            return index not in kept
+        if parse.has_tag([index], *VERBAL) or parse.lower(index) in (":", "("):
+            break
+    return False
+
+
+def _opens_an_object(parse: Parse, index: int) -> bool:
+    if parse.lower(index) in ("que", "qu'"):
+        return parse.has_tag([index], "SCONJ") and parse.lower(index - 1) not in ("alors", "tandis", "ainsi", "bien")
+    is_bare = parse.has_tag([index], "DET", "NUM") and not parse.has_tag([index - 1], "ADP", "CCONJ", "SCONJ", "DET")
+    is_a_year = parse.has_tag([index], "NUM") and parse.is_time(index - 1)
+    return is_bare and not (is_a_year or _opens_a_date(parse, index))
+
+
+def _opens_a_date(parse: Parse, index: int) -> bool:
+    return any(map(parse.is_time, range(index, parse.sentence(index).stop)[:3]))
