@@ -57,9 +57,11 @@ class Tagger:
         if source is None:
             raise PipelineMissingError(f"the spaCy pipeline {PIPELINES[lang]} is missing: run `skimtag setup`")
         import spacy
+        from thinc.api import use_ops
 
         try:
-            pipeline = spacy.load(source, exclude=["lemmatizer", "senter"])
+            with use_ops("numpy", use_blis=False):  # on AMD processors, NumPy multiplies three times faster than BLIS
+                pipeline = spacy.load(source, exclude=["lemmatizer", "senter"])
         except (OSError, ValueError) as error:
             raise PipelineMissingError(f"{source} does not load: remove it and run `skimtag setup`") from error
         self._rules[lang] = TagRules(pipeline)

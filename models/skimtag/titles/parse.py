@@ -1,6 +1,7 @@
 """The tagged start of a text, with what is needed to shorten its phrases safely."""
 
-from collections.abc import Container, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 
 from skimtag.text.prose import NOISE
 from skimtag.text.tagging import Token
@@ -39,19 +40,20 @@ class Parse:
         for sentence in self.sentences.values():
             self._find_brackets(sentence)
             self._find_quotes(sentence)
-
-    def lower(self, index: int) -> str:
-        return self.tokens[index].lower if 0 <= index < len(self.tokens) else ""
+        # The rules ask these thousands of times a text, so each is a look-up. Outside the text, a word is "".
+        self.lower = defaultdict(str, enumerate(token.lower for token in tokens)).__getitem__
+        self._tag = [token.tag for token in tokens].__getitem__
+        self.is_name = frozenset(filter(self._is_name, range(len(tokens)))).__contains__
 
     def spelt(self, indices: Iterable[int]) -> str:
         """In lower case, with a space after each token, for a regular expression to match."""
         return "".join(f"{self.lower(index)} " for index in indices)
 
-    def has_word(self, indices: Iterable[int], listed: Container[str]) -> bool:
-        return any(self.lower(index) in listed for index in indices)
+    def has_word(self, indices: Iterable[int], listed: Iterable[str]) -> bool:
+        return not frozenset(listed).isdisjoint(map(self.lower, indices))
 
     def has_tag(self, indices: Iterable[int], *tags: str) -> bool:
-        return any(self.tokens[index].tag in tags for index in indices)
+        return not frozenset(tags).isdisjoint(map(self._tag, indices))
 
     def sentence(self, index: int) -> range:
         return self.sentences[self.tokens[index].sentence]
@@ -77,13 +79,6 @@ class Parse:
             return self.lower(index)
         return next((self.lower(child) for child in self.with_dep(index, "case", "mark") if child < index), "")
 
-    def is_name(self, index: int) -> bool:
-        if not 0 <= index < len(self.tokens):
-            return False
-        token = self.tokens[index]
-        opens = index == self.sentence(index)[0]
-        return token.text[0].isupper() and token.text != "I" and (token.tag == "PROPN" or not opens)
-
     def is_finite(self, index: int) -> bool:
         """The tagger often takes a past tense for a participle ("the bank cut rates") where the parser does not."""
         token = self.tokens[index]
@@ -97,6 +92,11 @@ class Parse:
         if token.tag == "NUM" and self.lower(index + 1) in TIMES:
             return True
         return (token.lower in TIMES and token.tag != "DET") or token.entity in ("DATE", "TIME")
+
+    def _is_name(self, index: int) -> bool:
+        token = self.tokens[index]
+        opens = index == self.sentence(index)[0]
+        return token.text[0].isupper() and token.text != "I" and (token.tag == "PROPN" or not opens)
 
     def _find_brackets(self, sentence: range) -> None:
         depth = 0
