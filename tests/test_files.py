@@ -65,6 +65,17 @@ def test_every_form_and_saving_gives_the_same_records(tmp_path, name, saving):
     assert read(tmp_path / name, SAVINGS[saving](FORMS[name])) == (RECORDS, [])
 
 
+def test_rows_that_end_in_a_carriage_return_may_hold_line_feeds(tmp_path):
+    content = 'id,text\r1,"Un ""début"".\n\nUne fin."\r2,Une ligne.\r'
+    records, errors = read(tmp_path / "a.csv", content)
+    assert ([record["text"] for record in records], errors) == (['Un "début".\n\nUne fin.', "Une ligne."], [])
+
+
+def test_a_stray_carriage_return_does_not_end_a_line(tmp_path):
+    records, errors = read(tmp_path / "a.txt", 'One\rline.\nA "second" line.\n', format="lines")
+    assert (len(records), errors) == (2, [])
+
+
 @given(
     st.lists(st.text(st.sampled_from('ab é,;"\t\n|'), min_size=1).filter(str.strip), min_size=1, max_size=4),
     st.sampled_from(",;\t"),

@@ -89,9 +89,15 @@ def prepared(source: Any, encoding: str | None, on_read: Callable[[int], None]) 
     stream = _stream(chunks)
     sample = _sample(stream).removeprefix(codecs.BOM_UTF8)
     chunks = _chunks(sample, stream)
-    if sample.count(b"\r") > 2 * sample.count(b"\r\n") and sample.count(b"\n") == sample.count(b"\r\n"):
+    if _ends_lines_with_returns(sample):
         sample, chunks = _line_feeds(sample), map(_line_feeds, chunks)
     return sample, _stream(chunks)
+
+
+def _ends_lines_with_returns(sample: bytes) -> bool:
+    if b"\n" in sample and re.match(rb"[^\r\n]*\r(?!\n)", sample):
+        sample = re.sub(rb'"[^"]*"?', b'""', sample)  # a table may still have line feeds inside its quoted cells
+    return sample.count(b"\r") > 2 * sample.count(b"\r\n") and sample.count(b"\n") == sample.count(b"\r\n")
 
 
 def _line_feeds(data: bytes) -> bytes:
