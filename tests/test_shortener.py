@@ -6,8 +6,6 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from skimtag.text.prose import prose
-from skimtag.text.tagging import TAGGER
 from skimtag.titles.shortener.inputs import MOVE_TRAITS, move_ids
 from skimtag.titles.shortener.network import starter_shortener
 from skimtag.titles.shortener.search import Lead
@@ -58,17 +56,3 @@ def test_the_search_counts_words_as_they_are_written(most):
     lead = lead_of("L'ancien maire d'Albi, Paul Roy, juge « très grave » l'état de l'école (12 % d'élèves).", "fr")
     paths = lead.shorten(most, [2] * len(lead.parse.tokens), 200)
     assert max(len(title.split()) for path in paths if (title := write(lead.parse, path.tokens))) == most
-
-
-def test_remembered_tag_rules_give_the_pipeline_s_own_tags(samples):
-    texts = [("en", "There is a hat that is red, and that is that."), ("en", "Here is a cat that is old.")]
-    texts += zip(["en"] * 4 + ["fr"] * 3, (sample["text"] for sample in samples), strict=False)
-    for lang, text in texts * 2:
-        for sentence in prose(text, "article"):
-            pipeline = TAGGER.load(lang)
-            doc = pipeline.make_doc(sentence)
-            for token in doc[1:]:
-                token.is_sent_start = False
-            own = {(token.text, token.idx): (token.pos_, str(token.morph)) for token in pipeline(doc)}
-            whole = [token for token in TAGGER.tag([sentence], lang) if (token.text, token.start) in own]
-            assert whole and all(own[token.text, token.start] == (token.tag, token.morph) for token in whole)

@@ -6,12 +6,10 @@ if TYPE_CHECKING:
     from spacy.language import Language
     from spacy.tokens import Doc
 
-RULER = "attribute_ruler"
-
 
 class TagRules:
     def __init__(self, pipeline: "Language") -> None:
-        self._ruler = cast(Any, pipeline.get_pipe(RULER))
+        self._ruler = cast(Any, pipeline.get_pipe("attribute_ruler"))
         listed = (
             token.get("LOWER") for rule in self._ruler.patterns for pattern in rule["patterns"] for token in pattern
         )

@@ -4,19 +4,22 @@ import re
 import threading
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from itertools import islice, repeat
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from skimtag.errors import PipelineMissingError
 from skimtag.storage import Array
+from skimtag.text.encoder import Encoder
+from skimtag.text.entities import Recogniser
 from skimtag.text.pipelines import PIPELINES, find_pipeline
-from skimtag.text.tag_rules import RULER, TagRules
+from skimtag.text.tag_rules import TagRules
 from skimtag.text.words import has_word
 
 if TYPE_CHECKING:
     from spacy.language import Language
-    from spacy.tokens import Doc, Span
+    from spacy.tokens import Doc
 
 # A pipeline remembers every string it has met, so it is loaded afresh once it has met this many.
 _MAX_NEW_STRINGS = 300_000
@@ -39,83 +42,95 @@ class Token:
     state: Array = field(compare=False, repr=False)  # what the tagger saw, before it settled on a tag
 
 
+class _Pipeline:
+    def __init__(self, language: "Language") -> None:
+        self.language, self._strings_at_load = language, len(language.vocab.strings)
+        pipes: dict[str, Any] = dict(language.pipeline)
+        self._encode, self._recognise = Encoder(pipes["tok2vec"].model), Recogniser(language)
+        self._tagger, self._parser = pipes.get("tagger") or pipes["morphologizer"], pipes["parser"]
+        self._rules = TagRules(language)
+
+    @property
+    def is_bloated(self) -> bool:
+        return len(self.language.vocab.strings) >= self._strings_at_load + _MAX_NEW_STRINGS
+
+    def tag(self, sentences: Sequence[str], parse: bool) -> list[Token]:
+        docs = {number: self.language.make_doc(sentence) for number, sentence in enumerate(sentences) if sentence}
+        if not docs:
+            return []
+        batch = list(docs.values())
+        for doc, states in zip(batch, self._encode(batch), strict=True):
+            doc.tensor = states  # where the tagger and the parser look for them
+            for part in doc[1:]:
+                part.is_sent_start = False  # left free, the French parser often cuts a sentence in two
+        for pipe in (self._tagger, self._parser) if parse else (self._tagger,):
+            pipe.set_annotations(batch, pipe.predict(batch))
+        entities = iter(self._recognise(batch)) if parse else repeat("")
+        tokens: list[Token] = []
+        for number, doc in docs.items():
+            tokens += self._tokens(doc, number, len(tokens), list(islice(entities, len(doc))))
+        return tokens
+
+    def _tokens(self, doc: "Doc", sentence: int, offset: int, entities: Sequence[str]) -> Iterator[Token]:
+        tags, states, strings = self._rules.apply(doc), np.asarray(doc.tensor, np.float16), doc.vocab.strings
+        spellings, deps = ([strings[key] for key in row] for row in doc.to_array(["ORTH", "DEP"]).T.tolist())
+        starts, spaces, to_head = doc.to_array(["IDX", "SPACY", "HEAD"]).astype(np.int64).T.tolist()
+        groups = list(_hyphenated(spellings, spaces))
+        index_of = [index for index, group in enumerate(groups, offset) for _ in group]
+        for group in groups:
+            first, last = group[0], group[-1]
+            root = first if first == last else doc[first : last + 1].root.i
+            text = "".join(spellings[first : last + 1])
+            yield Token(
+                text, text.lower(), *tags[root], deps[root], index_of[root + to_head[root]], entities[root],
+                sentence, starts[first], bool(spaces[last]), has_word(text), states[root],
+            )  # fmt: skip
+
+
 class Tagger:
     """Loads each pipeline on first use."""
 
     def __init__(self) -> None:
-        self._loaded: dict[str, tuple[Language, int]] = {}
-        self._rules: dict[str, TagRules] = {}
+        self._loaded: dict[str, _Pipeline] = {}
         self._lock = threading.Lock()
 
     def load(self, lang: str) -> "Language":
-        if lang in self._loaded:
-            pipeline, strings_at_load = self._loaded[lang]
-            if len(pipeline.vocab.strings) < strings_at_load + _MAX_NEW_STRINGS:
-                return pipeline
-            del self._loaded[lang], self._rules[lang], pipeline
-        source = find_pipeline(lang)
-        if source is None:
-            raise PipelineMissingError(f"the spaCy pipeline {PIPELINES[lang]} is missing: run `skimtag setup`")
-        import spacy
-        from thinc.api import use_ops
-
-        try:
-            with use_ops("numpy", use_blis=False):  # on AMD processors, NumPy multiplies three times faster than BLIS
-                pipeline = spacy.load(source, exclude=["lemmatizer", "senter"])
-        except (OSError, ValueError) as error:
-            raise PipelineMissingError(f"{source} does not load: remove it and run `skimtag setup`") from error
-        self._rules[lang] = TagRules(pipeline)
-        self._loaded[lang] = pipeline, len(pipeline.vocab.strings)
-        return pipeline
+        if lang not in self._loaded or self._loaded[lang].is_bloated:
+            self._loaded.pop(lang, None)
+            self._loaded[lang] = _Pipeline(_load(lang))
+        return self._loaded[lang].language
 
     def tag(self, sentences: Sequence[str], lang: str, parse: bool = True) -> list[Token]:
-        tokens: list[Token] = []
         with self._lock:
-            pipeline = self.load(lang)
-            docs = [pipeline.make_doc(sentence) for sentence in sentences]
-            for part in (part for doc in docs for part in doc[1:]):
-                part.is_sent_start = False  # left free, the French parser often cuts a sentence in two
-            docs = list(pipeline.pipe(docs, disable=[RULER] if parse else [RULER, "parser", "ner"], batch_size=32))
-            tags = [self._rules[lang].apply(doc) for doc in docs]
-        for number, doc in enumerate(docs):
-            groups, states = list(_hyphenated(doc)), np.asarray(doc.tensor, np.float16)
-            index_of = {part.i: len(tokens) + index for index, group in enumerate(groups) for part in group}
-            for group in groups:
-                root, text = (group.root, group.text) if len(group) > 1 else (group[0], group[0].text)
-                tokens.append(
-                    Token(
-                        text=text,
-                        lower=text.lower(),
-                        tag=tags[number][root.i][0],
-                        morph=tags[number][root.i][1],
-                        dep=root.dep_,
-                        head=index_of[root.head.i],
-                        entity=root.ent_type_,
-                        sentence=number,
-                        start=group.start_char,
-                        space=bool(group[-1].whitespace_),
-                        is_word=has_word(text),
-                        state=states[root.i],
-                    )
-                )
-        return tokens
+            self.load(lang)
+            return self._loaded[lang].tag(sentences, parse)
 
 
 TAGGER = Tagger()  # one for the process, as the pipelines take 500 MB
 
 
-def _hyphenated(doc: "Doc") -> Iterator["Span"]:
+def _load(lang: str) -> "Language":
+    source = find_pipeline(lang)
+    if source is None:
+        raise PipelineMissingError(f"the spaCy pipeline {PIPELINES[lang]} is missing: run `skimtag setup`")
+    import spacy
+    from thinc.api import use_ops
+
+    try:
+        with use_ops("numpy", use_blis=False):  # on AMD processors, NumPy multiplies three times faster than BLIS
+            return spacy.load(source, exclude=["lemmatizer", "senter"])
+    except (OSError, ValueError) as error:
+        raise PipelineMissingError(f"{source} does not load: remove it and run `skimtag setup`") from error
+
+
+def _hyphenated(spellings: Sequence[str], spaces: Sequence[int]) -> Iterator[range]:
     """Each token alone, but the parts of "vice-président" or "km/h" or "1er" together, so that no title cuts them."""
     start = 0
-    for token in doc:
-        if not token.whitespace_ and token.i + 1 < len(doc):
-            left, right = token.text, doc[token.i + 1].text
+    for at, left in enumerate(spellings):
+        if not spaces[at] and at + 1 < len(spellings):
+            right = spellings[at + 1]
             is_ordinal = left[-1].isalnum() and right in ("e", "er", "re", "ère", "ème", "nd", "es")
-            if (
-                is_ordinal
-                or (_HYPHEN.match(right) and left[-1].isalnum())
-                or (_HYPHEN.match(left[-1]) and token.i > start)
-            ):
+            if is_ordinal or (_HYPHEN.match(right) and left[-1].isalnum()) or (_HYPHEN.match(left[-1]) and at > start):
                 continue
-        yield doc[start : token.i + 1]
-        start = token.i + 1
+        yield range(start, at + 1)
+        start = at + 1
