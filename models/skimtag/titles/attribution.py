@@ -33,25 +33,25 @@ def _lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
     verbs = verbs_of(parse, kept)
     if not verbs or any("Mood=Cnd" in parse.tokens[verb].morph for verb in verbs):  # the French conditional says it
         return []
-    dropped = (index for index in parse.sentence(kept[0]) if index not in kept)
-    return [index for index in dropped if _is_source(parse, index) or _reports(parse, index, verbs)]
+    cues = parse.dropped(kept, _is_a_cue)
+    return [index for index in cues if _is_source(parse, index) or _reports(parse, index, verbs)]
+
+
+def _is_a_cue(parse: Parse, index: int) -> bool:
+    return _is_source(parse, index) or (parse.lower(index) in CLAIMING and parse.is_a(index, "VERB"))
 
 
 def _is_source(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
     if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
         is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
-        return is_named or (
-            parse.has_tag([index + 1], "DET") and any(one in parse.quote for one in parse.sentence(index))
-        )
+        return is_named or (parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index)))
     names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
     return names_one and not parse.has_word(range(index + 2, index + 4), _CREDITS)
 
 
 def _reports(parse: Parse, index: int, verbs: Sequence[int]) -> bool:
     token = parse.tokens[index]
-    if token.lower not in CLAIMING or token.tag != "VERB":
-        return False
     is_inserted = parse.has_word(range(index - 2, index), (",", "»", '"')) and not token.lower.endswith("ant")
     return is_inserted or token.dep not in _SIDE_CLAUSES or any(index in parse.ancestors(verb) for verb in verbs)
 

@@ -52,35 +52,52 @@ def verbs_of(parse: Parse, kept: Sequence[int]) -> list[int]:
 
 def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     verbs = verbs_of(parse, kept)
-    dropped = [index for index in parse.sentence(kept[0]) if index not in kept]
+    negations = parse.dropped(kept, _is_a_negation)
     # "Could you sign the lease?" may give "Sign the lease", which states nothing.
     is_a_request = kind == "email" and verbs[:1] == [kept[0]]
-    if any(_denies(parse, index, kept, verbs) or _softens(parse, index, kept, is_a_request) for index in dropped):
+    if any(_denies(parse, index, kept, verbs) for index in negations):
+        return False
+    if any(_softens(parse, index, kept, is_a_request) for index in parse.dropped(kept, _may_soften)):
         return False
     if _skips_a_contrast(parse, kept) or _drops_a_bound(parse, kept) or _is_only_wanted(parse, kept):
         return False
     if not verbs and kind == "email":  # a subject line only names a matter
         return True
     # As a headline, "Agreement on prices" says that there is one.
-    if any(_is_denied(parse, index, kept) for index in verbs or kept) or _is_reversed(parse, kept, dropped):
+    if (negations and any(_is_denied(parse, index, kept) for index in verbs or kept)) or _is_reversed(parse, kept):
         return False
     if not verbs:
-        is_hearsay = any("Mood=Cnd" in parse.tokens[one].morph for one in dropped if one < kept[0])
+        is_hearsay = any(one < kept[0] for one in parse.dropped(kept, _is_conditional))
         return not (is_hearsay or _asks(parse, kept))
-    if any(_is_a_condition(parse, index) for index in dropped):
+    if parse.dropped(kept, _is_a_condition):
         return False
     changes = _is_embedded, _is_in_doubt, _has_lost_its_frame, _changes_its_subject, _takes_the_speaker
     return is_a_request or not (_asks(parse, kept) or any(change(parse, kept, verbs) for change in changes))
 
 
+def _is_a_negation(parse: Parse, index: int) -> bool:
+    return parse.lower(index) in NEGATIONS
+
+
+def _is_conditional(parse: Parse, index: int) -> bool:
+    return "Mood=Cnd" in parse.tokens[index].morph
+
+
+def _may_soften(parse: Parse, index: int) -> bool:
+    word = parse.lower(index)
+    return word in HEDGES or (parse.is_a(index, "AUX") and (word in MODALS or _is_conditional(parse, index)))
+
+
+def _may_reverse(parse: Parse, index: int) -> bool:
+    return _REVERSING.fullmatch(parse.lower(index)) is not None
+
+
 def _denies(parse: Parse, index: int, kept: Sequence[int], verbs: Sequence[int]) -> bool:
-    """Whether this dropped word is the negation of one that is kept."""
+    """Whether this dropped negation is that of a word that is kept."""
     token = parse.tokens[index]
-    if token.lower not in NEGATIONS:
-        return False
     if token.head in kept or index + 1 in verbs or index - 1 in verbs or (token.lower == "ne" and index + 2 in verbs):
         return True
-    noun = index + 2 if index + 2 in kept and parse.has_tag([index + 1], "DET", "ADP", "ADJ") else index + 1
+    noun = index + 2 if index + 2 in kept and parse.is_a(index + 1, "DET", "ADP", "ADJ") else index + 1
     return token.lower in DENYING and noun in kept
 
 
@@ -90,17 +107,17 @@ def _softens(parse: Parse, index: int, kept: Sequence[int], is_a_request: bool) 
         # The parse may be wrong, so the word beside it counts too.
         beside = [one for one in (index + 1, index - 1)[: 1 + (parse.lang == "fr")] if one in kept]
         return token.head in kept or (index + 1 in kept if token.tag == "ADV" else parse.has_tag(beside, "NOUN"))
-    is_modal = token.tag == "AUX" and (token.lower in MODALS or "Mood=Cnd" in token.morph)
-    return is_modal and not is_a_request and token.head in kept and parse.tokens[token.head].tag not in NOMINAL
+    return not is_a_request and token.head in kept and parse.tokens[token.head].tag not in NOMINAL
 
 
 def _skips_a_contrast(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "more rain in the [north than in the] south", or "a vote [against the plan] for a strike"."""
     for at, (before, after) in enumerate(pairwise(kept), 1):
-        gap = range(before + 1, after)
+        if not (gap := range(before + 1, after)):
+            continue
         if parse.has_word(gap, ("que", "qu'", "than")) and parse.has_word(kept[:at], _COMPARATIVES):
             return True
-        if parse.has_word(gap[-3:], _CONTRASTS) and not parse.has_tag([after], *VERBAL, "PUNCT"):
+        if parse.has_word(gap[-3:], _CONTRASTS) and not parse.is_a(after, *VERBAL, "PUNCT"):
             return True
     return False
 
@@ -108,18 +125,18 @@ def _skips_a_contrast(parse: Parse, kept: Sequence[int]) -> bool:
 def _drops_a_bound(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "[fewer than] ten drivers"."""
     return any(
-        parse.lower(number - 2) in _BOUNDS and number - 2 not in kept and parse.lower(number - 1) in (*OF, "than")
+        parse.is_a(number, "NUM") or parse.lower(number) in ("un", "une")
         for number in kept
-        if parse.has_tag([number], "NUM") or parse.lower(number) in ("un", "une")
+        if parse.lower(number - 2) in _BOUNDS and number - 2 not in kept and parse.lower(number - 1) in (*OF, "than")
     )
 
 
 def _is_only_wanted(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "[I need the] lease signed by Monday"."""
-    verb = kept[0] - 1 - (kept[0] > 0 and parse.has_tag([kept[0] - 1], "DET", "PRON"))
+    verb = kept[0] - 1 - (kept[0] > 0 and parse.is_a(kept[0] - 1, "DET", "PRON"))
     is_an_object = parse.lower(verb) in _WANTING and not parse.has_tag(kept[:1], *VERBAL)
     return is_an_object and any(
-        parse.has_tag([before], *NOMINAL) and parse.has_tag([one], "VERB") and parse.lower(one).endswith("ed")
+        parse.is_a(before, *NOMINAL) and parse.is_a(one, "VERB") and parse.lower(one).endswith("ed")
         for before, one in pairwise(kept)
     )
 
@@ -134,12 +151,11 @@ def _is_denied(parse: Parse, index: int, kept: Sequence[int]) -> bool:
     return False
 
 
-def _is_reversed(parse: Parse, kept: Sequence[int], dropped: Sequence[int]) -> bool:
+def _is_reversed(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "[the senate has rejected the] ban on pesticides", or "ban on pesticides [dropped]"."""
     return any(
-        _REVERSING.fullmatch(parse.lower(index))
-        and (index in parse.ancestors(kept[0]) or (0 < kept[0] - index < 5 and parse.lower(kept[0] - 1) != ","))
-        for index in dropped
+        index in parse.ancestors(kept[0]) or (0 < kept[0] - index < 5 and parse.lower(kept[0] - 1) != ",")
+        for index in parse.dropped(kept, _may_reverse)
     )
 
 
@@ -155,7 +171,7 @@ def _is_embedded(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> boo
 
 def _is_in_doubt(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
     """As in "un homme [accusé d'avoir] volé un tableau". This needs no parse."""
-    cut_off = (verb for verb in verbs if verb - 1 not in kept and not parse.has_tag([verb], "AUX"))
+    cut_off = (verb for verb in verbs if verb - 1 not in kept and not parse.is_a(verb, "AUX"))
     before = (index for verb in cut_off for index in range(max(verb - 4, parse.sentence(verb)[0]), verb))
     return any(index not in kept and _DOUBTING.fullmatch(parse.lower(index)) for index in before)
 
@@ -182,17 +198,13 @@ def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]
         return False
     before = kept[0] - 1
     follows_a_participle = (
-        before in parse.sentence(kept[0]) and parse.has_tag([before], "VERB") and not parse.is_finite(before)
+        before in parse.sentence(kept[0]) and parse.is_a(before, "VERB") and not parse.is_finite(before)
     )
     if follows_a_participle and parse.lang == "fr" and any(map(parse.is_finite, kept)):
         return True  # "[un film racontant] la campagne sera tourné"
     while parse.lower(before) in _BEFORE_A_NAME:
         before -= 1
-    if (
-        before > parse.sentence(kept[0])[0]
-        and parse.lower(before) in OF
-        and parse.has_tag([before - 1], *NOMINAL, "ADJ")
-    ):
+    if before > parse.sentence(kept[0])[0] and parse.lower(before) in OF and parse.is_a(before - 1, *NOMINAL, "ADJ"):
         return True
     has_lost_one = any(one not in kept for verb in verbs for one in parse.with_dep(verb, *SUBJECTS))
     heads = [parse.tokens[index] for index in subject if parse.tokens[index].head not in kept]

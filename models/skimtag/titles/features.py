@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -58,42 +58,42 @@ def cues(parse: Parse) -> list[str]:
 def word_features(reading: Reading, lexicon: Lexicon) -> Array:
     """One row a token. Salience is given for its neighbours and its head too."""
     parse, tokens = reading.parse, reading.parse.tokens
-    parts = [words(token.text) or [""] for token in tokens]
+    parts = [part or [""] for part in parse.parts]
+    rarity, count = lexicon.rarities(chain(*parts)).__getitem__, reading.counts.__getitem__
     length = math.log1p(reading.counts.total())
     seen: set[str] = set()
-    own, salience = [], []
+    own: list[float] = []
+    salience = []
     for index, (token, part) in enumerate(zip(tokens, parts, strict=True)):
-        idf = max(map(lexicon.idf, part)) / lexicon.idf("")
-        repeats = math.log(max(min(reading.counts[word] for word in part), 1))
-        repeats_with_last = reading.pair_counts[parts[index - 1][-1], part[0]] if index else 0
-        is_name = parse.is_name(index)
-        salience.append((idf, repeats, idf * repeats, is_name, token.is_word, math.log(max(repeats_with_last, 1))))
-        own.append(
-            (
-                math.log1p(index),
-                math.log1p(token.sentence),
-                token.sentence == 0,
-                math.log1p(index - parse.sentence(index)[0]),
-                math.log1p(len(parse.sentence(index))),
-                length,
-                math.log1p(sum(1 for _ in parse.ancestors(index))),
-                token.lower in seen,
-                token.text.isupper() and len(token.text) > 1,
-                math.log(len(token.text)),
-                parse.is_time(index),
-                token.lower in FUNCTION_WORDS,
-                token.lower in LIGHT_NOUNS,
-                index in parse.noise,
-                index in parse.bracketed,
-                index in parse.quote,
-            )
+        idf, repeats = max(map(rarity, part)), math.log(min(map(count, part)) or 1)
+        repeats_with_last = math.log(reading.pair_counts.get((parts[index - 1][-1], part[0]), 1)) if index else 0
+        sentence = parse.sentences[token.sentence]
+        salience.append((idf, repeats, idf * repeats, parse.is_name(index), token.is_word, repeats_with_last))
+        own += (
+            math.log1p(index),
+            math.log1p(token.sentence),
+            token.sentence == 0,
+            math.log1p(index - sentence.start),
+            math.log1p(len(sentence)),
+            length,
+            math.log1p(len([*parse.ancestors(index)])),
+            token.lower in seen,
+            token.text.isupper() and len(token.text) > 1,
+            math.log(len(token.text)),
+            parse.is_time(index),
+            token.lower in FUNCTION_WORDS,
+            token.lower in LIGHT_NOUNS,
+            index in parse.noise,
+            index in parse.bracketed,
+            index in parse.quote,
         )
         seen.add(token.lower)
     weight = np.array(salience, np.float32)
-    padded = np.pad(weight, ((1, 1), (0, 0)))
+    blank = np.zeros_like(weight[:1])
+    padded = np.vstack([blank, weight, blank])
     return np.hstack(
         [
-            np.array(own, np.float32),
+            np.array(own, np.float32).reshape(len(tokens), -1),
             weight,
             weight[:, 2:3] / (weight[:, 2].max() + 0.1),
             padded[:-2],
@@ -116,8 +116,8 @@ def candidate_features(parse: Parse, found: Sequence[Candidate], chances: Sequen
     rows = []
     for candidate in found:
         kept, head = candidate.tokens, parse.tokens[candidate.head]
-        by_word = {word: chances[index] for index in kept for word in words(parse.tokens[index].text)}
-        size = len(words(candidate.title))
+        by_word = {word: chances[index] for index in kept for word in parse.parts[index]}
+        size = sum(len(parse.parts[index]) for index in kept)
         own = [chances[index] for index in kept]
         rows.append(
             (

@@ -1,13 +1,17 @@
 """What a reader prefers and ROUGE cannot see. It is added to a candidate's expected ROUGE-1."""
 
 from collections.abc import Mapping, Sequence
+from operator import mul
 
+import numpy as np
+
+from skimtag.storage import Array
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.grammar import AVOIR, DEFINITE, OF
 from skimtag.titles.parse import Parse
 from skimtag.titles.seams import borrows_a_complement
 from skimtag.titles.shortener.inputs import COMPLEMENTS
-from skimtag.titles.shortener.search import Path
+from skimtag.titles.shortener.search import Paths
 from skimtag.titles.valency import seems_to_lack_an_object
 
 # Each trait's weight for an article, then for an email. Expected ROUGE-1, from 0 to 1, has a weight of 1.
@@ -58,14 +62,15 @@ _WEIGHTS = {
 
 def weigh(traits: Mapping[str, float], kind: str) -> float:
     weights = _WEIGHTS[kind]
-    return sum(weights[name] * value for name, value in traits.items())
+    return float(sum(map(mul, map(weights.__getitem__, traits), traits.values())))
 
 
-def rough_form(parse: Parse, path: Path, kind: str) -> float:
+def rough_form(parse: Parse, paths: Paths, kind: str) -> Array:
     """From the traits that cost nothing to find."""
-    weights, opens = _WEIGHTS[kind], parse.tokens[path.tokens[0]].sentence == 0
-    if_well_formed = weights["fluency"] + weights["worth"] * path.worth
-    return if_well_formed * path.fluency + weights["likelihood"] * path.likelihood + weights["first sentence"] * opens
+    weights, opens = _WEIGHTS[kind], paths.tokens[:, 0] < len(parse.sentence(0))
+    if_well_formed = weights["fluency"] + weights["worth"] * paths.worth
+    of_its_own = if_well_formed * paths.fluency + weights["likelihood"] * paths.likelihood
+    return np.asarray(of_its_own + weights["first sentence"] * opens)
 
 
 def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:

@@ -2,10 +2,10 @@
 
 import heapq
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain, repeat
 
-from skimtag.text.words import words
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.features import Reading
 from skimtag.titles.grammar import (
@@ -31,28 +31,35 @@ _RIVALS = 10
 class Interest:
     def __init__(self, reading: Reading, lexicon: Lexicon, found: Sequence[Candidate]) -> None:
         """`found` is all the text's candidates, the most promising first."""
-        self._parse, self._counts, self._lexicon = reading.parse, reading.counts, lexicon
+        parse, counts = reading.parse, reading.counts
+        self._parse, self._counts = parse, counts
+        repeated = [word for word, count in counts.items() if count > 1 and len(word) > 2]
+        self._rarity = lexicon.rarities(chain(repeated, *parse.parts))
         self._keywords = {
-            word: (1 + math.log(count)) * lexicon.idf(word)
-            for word, count in reading.counts.items()
-            if count > 1 and len(word) > 2 and word not in FUNCTION_WORDS
+            word: (1 + math.log(counts[word])) * self._rarity[word] for word in repeated if word not in FUNCTION_WORDS
         }
         # The added part keeps a short text's one repeated word from counting for all.
-        self._top_keywords = sum(heapq.nlargest(_KEYWORDS, self._keywords.values())) + 5
-        self._rivals = [_said(one.title) for one in found[:_RIVALS]]
-        self._stems: Counter[str] = Counter()
-        for word, count in reading.counts.items():
-            self._stems[word[:_STEM]] += count
-        self._centrality = {
-            number: self._recurrence(_said(self._parse.spelt(sentence)))
-            for number, sentence in self._parse.sentences.items()
+        self._top_keywords = sum(heapq.nlargest(_KEYWORDS, self._keywords.values())) + 5 / lexicon.idf("")
+        rivals = [self._said(one.tokens) for one in found[:_RIVALS]]
+        self._consensus: defaultdict[str, float] = defaultdict(float)  # its share of what the best candidates say
+        for rival in rivals:
+            for word in rival:
+                self._consensus[word] += 1 / len(rival) / len(rivals)
+        stems: defaultdict[str, int] = defaultdict(int)
+        for word, count in counts.items():
+            stems[word[:_STEM]] += count
+        # How much the text comes back to each word, the rare ones above all.
+        self._recurrence = {
+            word: self._rarity[word] * math.log(stems[word[:_STEM]] or 1) for word in chain(*parse.parts)
         }
+        sums = {number: self._sum(self._recurrence, self._said(span)) for number, span in parse.sentences.items()}
+        self._centrality = {number: value / (max(sums.values()) + 0.1) for number, value in sums.items()}
 
     def of(self, candidate: Candidate) -> Mapping[str, float]:
         parse, kept = self._parse, candidate.tokens
         tokens = [parse.tokens[index] for index in kept]
         first, content = tokens[0], [one for one in tokens if one.is_word and one.lower not in FUNCTION_WORDS]
-        said = _said(candidate.title)
+        said = self._said(kept)
         return {
             "worth": candidate.path.worth * candidate.path.fluency,
             "headline": candidate.path.is_headline,
@@ -60,13 +67,13 @@ class Interest:
             "first sentence": first.sentence == 0,
             "second sentence": first.sentence == 1,
             "dated sentence": parse.has_word(parse.sentence(kept[0]), WEEKDAYS),
-            "central sentence": self._centrality[first.sentence] / (max(self._centrality.values()) + 0.1),
+            "central sentence": self._centrality[first.sentence],
             "follow-up sentence": parse.has_word(parse.sentence(kept[0]), CONNECTIVES),
-            "recurring": self._recurrence(said) / 5,
-            "consensus": self._consensus(said),
-            "keywords": sum(self._keywords.get(word, 0) for word in said) / self._top_keywords,
+            "recurring": self._sum(self._recurrence, said) / 5,
+            "consensus": self._sum(self._consensus, said),
+            "keywords": self._sum(self._keywords, said) / self._top_keywords,
             "repeated": sum(self._counts[word] > 1 for word in said) / max(len(said), 1),
-            "rarity": sum(map(self._lexicon.idf, said)) / self._lexicon.idf("") / 5,
+            "rarity": self._sum(self._rarity, said) / 5,
             "one word": len(content) < 2,
             "two words": sum(token.tag in CONTENT for token in tokens) <= 2,
             "only a date or a code": not any(map(self._is_a_plain_word, kept)),
@@ -90,21 +97,14 @@ class Interest:
         )
         return token.is_word and not (is_a_code or token.lower in FUNCTION_WORDS or self._parse.is_time(index))
 
-    def _recurrence(self, said: Iterable[str]) -> float:
-        """How much the text comes back to these words, the rare ones above all."""
-        idf = self._lexicon.idf
-        return sum(idf(word) * math.log(max(self._stems[word[:_STEM]], 1)) for word in said) / idf("")
+    def _said(self, indices: Iterable[int]) -> list[str]:
+        """Each content word once."""
+        parts = dict.fromkeys(chain(*map(self._parse.parts.__getitem__, indices)))
+        return [word for word in parts if word not in FUNCTION_WORDS]
 
-    def _consensus(self, said: Sequence[str]) -> float:
-        """How much of what the best candidates say is in this one."""
-        return sum(sum(word in said for word in rival) / len(rival) for rival in self._rivals if rival) / len(
-            self._rivals
-        )
-
-
-def _said(text: str) -> list[str]:
-    """Sorted, so that sums come out the same in every process."""
-    return sorted(set(words(text)) - FUNCTION_WORDS)
+    @staticmethod
+    def _sum(values: Mapping[str, float], said: Iterable[str]) -> float:
+        return sum(map(values.get, said, repeat(0.0)))
 
 
 def _is_a_shell(parse: Parse, kept: Sequence[int]) -> bool:

@@ -1,6 +1,7 @@
 """What a corpus says about a language's words."""
 
-from collections.abc import Mapping
+import math
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 
 from skimtag.titles import measures
@@ -19,6 +20,11 @@ class Lexicon:
     def idf(self, word: str, corpus: Corpus = NO_CORPUS) -> float:
         frequency = self.frequencies.get(word, 0) + corpus.frequencies.get(word, 0)
         return measures.idf(self.documents + corpus.documents, frequency)
+
+    def rarities(self, listed: Iterable[str]) -> dict[str, float]:
+        """Each word's IDF, as a share of an unknown word's."""
+        top, frequency = measures.idf(self.documents, 0), self.frequencies.get
+        return {word: 1 - math.log2(frequency(word, 0) + 1) / top for word in listed}
 
     def similarity(self, text: Mapping[str, int], snippets: Mapping[str, int]) -> float:
         """The cosine between the nouns and adjectives of a text and those of the snippets."""

@@ -1,10 +1,11 @@
 """The tagged start of a text, with what is needed to shorten its phrases safely."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from skimtag.text.prose import NOISE
 from skimtag.text.tagging import Token
+from skimtag.text.words import words
 from skimtag.titles.grammar import TIMES
 
 NOMINAL = ("NOUN", "PROPN")
@@ -43,7 +44,12 @@ class Parse:
         # The rules ask these thousands of times a text, so each is a look-up. Outside the text, a word is "".
         self.lower = defaultdict(str, enumerate(token.lower for token in tokens)).__getitem__
         self._tag = [token.tag for token in tokens].__getitem__
-        self.is_name = frozenset(filter(self._is_name, range(len(tokens)))).__contains__
+        self.is_name, self.is_finite, self.is_time = (
+            frozenset(filter(test, range(len(tokens)))).__contains__
+            for test in (self._is_name, self._is_finite, self._is_time)
+        )
+        self.parts = [words(token.text) if token.is_word else [] for token in tokens]
+        self._found: dict[tuple[range, object], list[int]] = {}
 
     def spelt(self, indices: Iterable[int]) -> str:
         """In lower case, with a space after each token, for a regular expression to match."""
@@ -54,6 +60,16 @@ class Parse:
 
     def has_tag(self, indices: Iterable[int], *tags: str) -> bool:
         return not frozenset(tags).isdisjoint(map(self._tag, indices))
+
+    def is_a(self, index: int, *tags: str) -> bool:
+        return self._tag(index) in tags
+
+    def dropped(self, kept: Sequence[int], test: "Callable[[Parse, int], object]") -> list[int]:
+        """The other tokens of its sentence that pass the test, which is run once for all the titles."""
+        key = self.sentence(kept[0]), test
+        if key not in self._found:
+            self._found[key] = [index for index in key[0] if test(self, index)]
+        return [index for index in self._found[key] if index not in kept]
 
     def sentence(self, index: int) -> range:
         return self.sentences[self.tokens[index].sentence]
@@ -79,16 +95,16 @@ class Parse:
             return self.lower(index)
         return next((self.lower(child) for child in self.with_dep(index, "case", "mark") if child < index), "")
 
-    def is_finite(self, index: int) -> bool:
+    def _is_finite(self, index: int) -> bool:
         """The tagger often takes a past tense for a participle ("the bank cut rates") where the parser does not."""
         token = self.tokens[index]
         leads = token.tag == "VERB" and token.head == index and self.lang == "en"
         return "VerbForm=Fin" in token.morph or (leads and not self.with_dep(index, "aux", "auxpass"))
 
-    def is_time(self, index: int) -> bool:
+    def _is_time(self, index: int) -> bool:
         token = self.tokens[index]
         if token.dep == "prep":
-            return any(self.is_time(child) for child in self.with_dep(index, "pobj"))
+            return any(self._is_time(child) for child in self.with_dep(index, "pobj"))
         if token.tag == "NUM" and self.lower(index + 1) in TIMES:
             return True
         return (token.lower in TIMES and token.tag != "DET") or token.entity in ("DATE", "TIME")

@@ -12,7 +12,7 @@ from skimtag.titles.features import CUES_PER_WORD, Reading, candidate_features, 
 from skimtag.titles.form import rough_form, soundness, weigh
 from skimtag.titles.interest import Interest
 from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.shortener.search import Lead, Path
+from skimtag.titles.shortener.search import Lead
 
 _PRIOR_WEIGHT = 4.0
 _STEERING = 2.0  # what a sure title word is worth to the search, in log-probability
@@ -62,14 +62,12 @@ class Ranker:
     def propose(self, lead: Lead, chances: list[float], kind: str, max_words: int) -> list[Candidate]:
         """The few candidates that are worth weighing in full."""
         parse, steering = lead.parse, _STEERING / self.form_weight
-
-        def promise(path: Path) -> float:
-            rouge = 2 * sum(chances[index] for index in path.tokens) / (len(path.tokens) + self.title_words)
-            return rouge + self.form_weight * rough_form(parse, path, kind)
-
         bonuses = [-np.inf if index in parse.noise else steering * chance for index, chance in enumerate(chances)]
-        paths = sorted(lead.shorten(max_words, bonuses, _BEAM[kind]), key=promise, reverse=True)
-        return list(islice(candidates(parse, paths, kind, max_words), _PROPOSED[kind]))
+        paths = lead.shorten(max_words, bonuses, _BEAM[kind])
+        shared, sizes = np.append(chances, 0.0)[paths.tokens].sum(axis=1), (paths.tokens >= 0).sum(axis=1)
+        promise = 2 * shared / (sizes + self.title_words) + self.form_weight * rough_form(parse, paths, kind)
+        best_first = paths.in_order(np.argsort(-promise, kind="stable"))
+        return list(islice(candidates(parse, best_first, kind, max_words), _PROPOSED[kind]))
 
     def rank(
         self, reading: Reading, lexicon: Lexicon, chances: list[float], found: list[Candidate], kind: str

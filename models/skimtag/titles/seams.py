@@ -24,9 +24,9 @@ def borrows_a_complement(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "ils se sont levés [et ont salué les soldats blessés] à Lyon". Often harmless, so only a bad sign."""
     for before, after in _seams(kept):
         skipped = range(before + 1, after)
-        has_a_verb = any(parse.has_tag([one], *VERBAL) and parse.is_finite(one) for one in skipped)
+        has_a_verb = any(parse.is_a(one, *VERBAL) and parse.is_finite(one) for one in skipped)
         is_far = len(skipped) >= _FAR and parse.tokens[after - 1].is_word
-        if parse.has_tag([after], "ADP") and parse.has_tag(skipped, "NOUN") and (has_a_verb or is_far):
+        if parse.is_a(after, "ADP") and parse.has_tag(skipped, "NOUN") and (has_a_verb or is_far):
             return True
     return False
 
@@ -39,7 +39,7 @@ def _splits_a_date(parse: Parse, before: int, after: int) -> bool:
     """As in "a reçu [mardi] 5 mai", or "arrêté [dans la nuit de jeudi] à vendredi"."""
     word, following = parse.lower(after), parse.lower(after + 1)
     if word not in WEEKDAYS and parse.is_time(after) and parse.lower(after - 1) in (*WEEKDAYS, "fin", "début"):
-        return not parse.has_tag([after], "ADP", "DET") and parse.lower(before) not in DEFINITE
+        return not parse.is_a(after, "ADP", "DET") and parse.lower(before) not in DEFINITE
     is_a_day = word[0].isdigit() and following in FRENCH_MONTHS
     return (is_a_day and parse.lower(before) not in DEFINITE) or (word in ("à", "au") and following in WEEKDAYS)
 
@@ -50,21 +50,21 @@ def _strands_an_article(parse: Parse, before: int, after: int) -> bool:
     if word in DEFINITE:
         return parse.is_name(after) and (token.entity in PEOPLE or parse.lower(after - 1) in _YOUNG)
     if word in ("de", "d'"):
-        return parse.has_tag([before + 1], "ADJ") and "Number=Plur" in token.morph
-    return token.tag == "NOUN" and parse.has_tag([after - 1], "NUM") and not parse.has_tag([before], "DET", "ADP")
+        return parse.is_a(before + 1, "ADJ") and "Number=Plur" in token.morph
+    return token.tag == "NOUN" and parse.is_a(after - 1, "NUM") and not parse.is_a(before, "DET", "ADP")
 
 
 def _turns_passive(parse: Parse, before: int, after: int) -> bool:
     """As in "des élèves [ont] bloqué le lycée", unlike "le lycée [a été] bloqué"."""
     token, skipped = parse.tokens[after], range(before + 1, after)
-    if "VerbForm=Part" not in token.morph or token.dep == "acl" or parse.has_tag([before], "AUX"):
+    if "VerbForm=Part" not in token.morph or token.dep == "acl" or parse.is_a(before, "AUX"):
         return False
     return parse.has_word(skipped[-5:], AVOIR) and not parse.has_word(skipped[-3:], ("été",))
 
 
 def _enters_a_relative_clause(parse: Parse, before: int, after: int) -> bool:
     """As in "la barge [sur laquelle étaient] posées les fusées"."""
-    return parse.has_tag([after], *VERBAL, "ADJ", "NOUN") and any(
+    return parse.is_a(after, *VERBAL, "ADJ", "NOUN") and any(
         parse.lower(index) in _RELATIVES
         and not parse.has_word(range(index, after), (",",))
         and not parse.has_word(range(index - 3, index), SPEAKING)

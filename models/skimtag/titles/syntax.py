@@ -97,7 +97,7 @@ def _has_an_orphan(parse: Parse, kept: Sequence[int]) -> bool:
 
 def _disagrees(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "[Anne Roy et] Paul Roy ont signé", or "[le chef des] Verts a signé"."""
-    at = next((at for at, index in enumerate(kept) if parse.has_tag([index], *VERBAL) and parse.is_finite(index)), 0)
+    at = next((at for at, index in enumerate(kept) if parse.is_a(index, *VERBAL) and parse.is_finite(index)), 0)
     subject = [parse.tokens[index] for index in kept[:at]]
     if not subject or (kept[at] - kept[0] == at and parse.lower(kept[0] - 1) in ("", ",", ".", "que", "qu'")):
         return False
@@ -126,11 +126,9 @@ def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
         is_a_superlative = parse.lower(last + 1) in ("le", "la", "les") and parse.lower(last + 2) in ("plus", "moins")
         return is_a_superlative or parse.lower(last) in ("lieu", "mise")
     opening = min(parse.left_edge(last), last) if parse.tokens[last].dep in SUBJECTS else last
-    opens_a_clause = (
-        opening - 1 in kept and parse.has_tag([opening - 1], "NOUN") and parse.has_tag([last], "PROPN", "NOUN")
-    )
+    opens_a_clause = opening - 1 in kept and parse.is_a(opening - 1, "NOUN") and parse.is_a(last, "PROPN", "NOUN")
     has_its_verb = last + 1 in parse.sentence(last) and parse.is_finite(last + 1)
-    is_a_subject = has_its_verb and (opening < last or parse.has_tag([last], "PROPN"))
+    is_a_subject = has_its_verb and (opening < last or parse.is_a(last, "PROPN"))
     return parse.lower(last) in _NEVER_LAST or (opens_a_clause and is_a_subject)
 
 
@@ -139,7 +137,7 @@ def _starts_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
     first = kept[0]
     if parse.lower(first - 1) == "in" and parse.lower(first + 1) == "of" and not parse.is_name(first):
         return True
-    return parse.has_tag([first], "PRON") and any(
+    return parse.is_a(first, "PRON") and any(
         (token := parse.tokens[one]).dep == "relcl" and token.head < first for one in kept
     )
 
@@ -149,7 +147,7 @@ def _lacks_its_urging_verb(parse: Parse, kept: Sequence[int]) -> bool:
     before = range(max(kept[0] - 7, parse.sentence(kept[0])[0]), kept[0])
     if parse.lang != "fr" or any(map(parse.is_finite, kept)):
         return False
-    return any(parse.has_tag([one], "VERB") and _URGING.match(parse.lower(one)) for one in before) and any(
+    return any(parse.is_a(one, "VERB") and _URGING.match(parse.lower(one)) for one in before) and any(
         "VerbForm=Inf" in parse.tokens[one].morph and parse.has_word((one - 1, one - 2), ("à", "de", "d'"))
         for one in kept[2:]
     )

@@ -9,7 +9,7 @@ from skimtag.storage import StrPath
 from skimtag.text.language import detect_language, unsupported
 from skimtag.text.prose import plain
 from skimtag.text.tagging import TAGGER
-from skimtag.text.words import has_word, words
+from skimtag.text.words import has_word
 from skimtag.titles import catit
 from skimtag.titles.best import Best, Finalist, shortlist
 from skimtag.titles.evidence import NOT_CONFIRMED, Answer, Corpus, Notebook, Query, TitleResult, Verdict
@@ -172,12 +172,8 @@ class Titler:
         chances = ranker.chances(reading, encoded, lexicon)
         found = ranker.propose(encoded, chances, draft.kind, limit)
         draft.finalists = shortlist(reading.parse, ranker.rank(reading, lexicon, chances, found, draft.kind), chances)
-        tagged = {
-            word
-            for token in reading.parse.tokens
-            if token.tag in ("NOUN", "PROPN", "ADJ")
-            for word in words(token.text)
-        }
+        parts = zip(reading.parse.tokens, reading.parse.parts, strict=True)
+        tagged = {word for token, part in parts if token.tag in ("NOUN", "PROPN", "ADJ") for word in part}
         draft.content.update(
             {word: count for word, count in reading.counts.items() if word in tagged or word in lexicon.content_words}
         )

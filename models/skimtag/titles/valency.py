@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 from skimtag.titles.grammar import AVOIR
 from skimtag.titles.parse import VERBAL, Parse
@@ -28,39 +29,43 @@ def lacks_a_complement(parse: Parse, kept: Sequence[int]) -> bool:
     if is_compared and parse.has_word(range(kept[-1] + 1, kept[-1] + 4), ("que", "qu'", "où")):
         return True
     return any(
-        pattern.fullmatch(parse.lower(index))
-        and not parse.has_word(kept[at + 1 :], prepositions)
+        not parse.has_word(kept[at + 1 :], prepositions)
         and parse.has_word(range(index + 1, parse.sentence(index).stop), prepositions)
         for at, index in enumerate(kept)
-        if parse.has_tag([index], "VERB") or parse.lower(index) in ("voile", "hommage")
-        for pattern, prepositions in _PREPOSITIONS
+        if parse.is_a(index, "VERB") or parse.lower(index) in ("voile", "hommage")
+        for prepositions in _called_for(parse.lower(index))
     )
+
+
+@lru_cache(4096)
+def _called_for(word: str) -> list[list[str]]:
+    return [prepositions for pattern, prepositions in _PREPOSITIONS if pattern.fullmatch(word)]
 
 
 def seems_to_lack_an_object(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "a signé mardi à Paris [un accord]", where the parser saw no object."""
-    verbs = [one for one in kept if parse.has_tag([one], "VERB") and parse.tokens[one].dep != "acl"]
+    verbs = [one for one in kept if parse.is_a(one, "VERB") and parse.tokens[one].dep != "acl"]
     if parse.lang != "fr" or not verbs or parse.with_dep(verb := verbs[-1], "obj"):
         return False
     before = [one for one in kept if verb - 3 <= one < verb]
     is_passive = "VerbForm=Part" in parse.tokens[verb].morph and not parse.has_word(before, AVOIR)
     if is_passive or parse.has_word(before, _WITHOUT_OBJECT):
         return False
-    if any(not (parse.has_tag([one], "ADP") or _opens_a_date(parse, one)) for one in kept[kept.index(verb) + 1 :][:1]):
+    if any(not (parse.is_a(one, "ADP") or _opens_a_date(parse, one)) for one in kept[kept.index(verb) + 1 :][:1]):
         return False
     for index in range(verb + 1, parse.sentence(verb).stop):
         if _opens_an_object(parse, index):
             return index not in kept
-        if parse.has_tag([index], *VERBAL) or parse.lower(index) in (":", "("):
+        if parse.is_a(index, *VERBAL) or parse.lower(index) in (":", "("):
             break
     return False
 
 
 def _opens_an_object(parse: Parse, index: int) -> bool:
     if parse.lower(index) in ("que", "qu'"):
-        return parse.has_tag([index], "SCONJ") and parse.lower(index - 1) not in ("alors", "tandis", "ainsi", "bien")
-    is_bare = parse.has_tag([index], "DET", "NUM") and not parse.has_tag([index - 1], "ADP", "CCONJ", "SCONJ", "DET")
-    is_a_year = parse.has_tag([index], "NUM") and parse.is_time(index - 1)
+        return parse.is_a(index, "SCONJ") and parse.lower(index - 1) not in ("alors", "tandis", "ainsi", "bien")
+    is_bare = parse.is_a(index, "DET", "NUM") and not parse.is_a(index - 1, "ADP", "CCONJ", "SCONJ", "DET")
+    is_a_year = parse.is_a(index, "NUM") and parse.is_time(index - 1)
     return is_bare and not (is_a_year or _opens_a_date(parse, index))
 
 

@@ -1,12 +1,12 @@
 """What the network sees of a sentence. Training and titling both go through here."""
 
 from collections.abc import Mapping
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 
 from skimtag.storage import Array
-from skimtag.text.words import words
 from skimtag.titles.parse import Parse
 
 MAX_TOKENS = 96  # of a sentence; the rest is not seen
@@ -16,7 +16,8 @@ MOVE_TRAITS = (3, 3, 2, 5, 4, 2, 2, 3)
 COMPLEMENTS = frozenset("obj dobj xcomp ccomp obl:arg attr acomp pobj pcomp fixed prt oprd".split())
 _QUALIFIERS = frozenset("nmod prep acl acl:relcl relcl conj".split())
 _OPENERS = frozenset("case det mark cop nsubj nsubj:pass nsubjpass compound expl:comp expl:pass".split())
-_GAP_SIZES = np.searchsorted([0, 1, 3, 7], np.arange(MAX_TOKENS + 1))
+_GAP_SIZES = np.searchsorted([0, 1, 3, 7], np.arange(MAX_TOKENS + 1)).astype(np.int16)
+_ONE = np.int16(1)
 
 
 class Sentence(NamedTuple):
@@ -38,7 +39,7 @@ def token_keys(parse: Parse, index: int) -> tuple[str, ...]:
     shape = (
         "9" if token.text[0].isdigit() else "AA" if token.text.isupper() else "A" if token.text[0].isupper() else "a"
     )
-    setting = f"{index in parse.quote:d}{index in parse.bracketed:d}{token.space:d}"
+    setting = "01"[index in parse.quote] + "01"[index in parse.bracketed] + "01"[token.space]
     lang = parse.lang
     return (
         f"{lang} word {token.lower}",
@@ -53,10 +54,6 @@ def token_keys(parse: Parse, index: int) -> tuple[str, ...]:
     )
 
 
-def meaning_key(word: str) -> str:
-    return max(words(word), key=len, default="")
-
-
 def read(parse: Parse, sentence: range, key_ids: Mapping[str, int], meaning_ids: Mapping[str, int]) -> Sentence:
     span = visible(sentence)
     tokens = parse.tokens[span.start : span.stop]
@@ -64,7 +61,7 @@ def read(parse: Parse, sentence: range, key_ids: Mapping[str, int], meaning_ids:
     heads -= span.start
     return Sentence(
         np.array([[key_ids.get(key, 0) for key in token_keys(parse, index)] for index in span]),
-        np.array([meaning_ids.get(meaning_key(token.lower), 0) for token in tokens]),
+        np.array([meaning_ids.get(max(parse.parts[index], key=len, default=""), 0) for index in span]),
         np.array([token.state for token in tokens], np.float32),
         heads,
         move_ids(heads, [token.dep for token in tokens]),
@@ -72,56 +69,60 @@ def read(parse: Parse, sentence: range, key_ids: Mapping[str, int], meaning_ids:
     )
 
 
-def _ends(size: int) -> tuple[Array, Array]:
-    """Where each move starts and stops. The start of the sentence is at -1, and its end at `size`."""
-    return np.append(np.arange(size), -1)[:, None], np.arange(size + 1)[None, :]
+@cache
+def _grid(size: int) -> tuple[Array, Array, Array, Array]:
+    """Where each move starts and stops, whether it goes forward, and how many tokens it skips.
+
+    The start of the sentence is at -1, and its end at `size`.
+    """
+    start, stop = np.array([*range(size), -1], np.int16)[:, None], np.arange(size + 1, dtype=np.int16)[None, :]
+    return start, stop, stop > start, np.maximum(stop - start - 1, 0)
 
 
 def move_ids(heads: Array, deps: list[str]) -> Array:
-    size = len(heads)
-    start, stop = _ends(size)
-    start_head, stop_head = np.append(heads, -2)[:, None], np.append(heads, -3)[None, :]
-    gap = np.maximum(stop - start - 1, 0)
-    kinship = np.where(stop_head == start, 1, np.where(start_head == stop, 2, 3 * (start_head == stop_head)))
+    size, listed = len(heads), heads.tolist()
+    start, stop, _, gap = _grid(size)
+    start_head, stop_head = np.array([*listed, -2], np.int16)[:, None], np.array([*listed, -3], np.int16)[None, :]
+    kinship = _ONE * 3 * (start_head == stop_head)
+    kinship[start_head == stop], kinship[stop_head == start] = 2, 1
+    # For each move, whether the token before its stop is skipped. What is true of one stays true of longer moves.
+    last_head, skips_it = np.array([-1, *listed], np.int16), gap > 0
     # Skipping one whole phrase is safer than skipping parts of several.
-    own = np.arange(size)
-    arcs = np.zeros((size + 1, size + 1), np.intp)
-    np.add.at(arcs, (np.minimum(own, heads), np.maximum(own, heads) + 1), heads != own)
-    phrases = gap - arcs[::-1].cumsum(axis=0)[::-1].cumsum(axis=1)[start[:, 0] + 1]
+    arcs, opener = np.zeros((size + 1, size + 1), np.int16), [-1] * (size + 1)
+    for at, (head, dep) in enumerate(zip(listed, deps, strict=True)):
+        arcs[min(at, head), max(at, head) + 1] += head != at
+        if dep in _OPENERS and head > at:
+            opener[head] = at
+    within = arcs[::-1].cumsum(axis=0, dtype=np.int16)[::-1].cumsum(axis=1, dtype=np.int16)[start[:, 0] + 1]
+    # 2 if the gap holds such a dependant of the move's start, 1 if of an earlier token.
+    is_such = np.array([[False, *(dep in kinds for dep in deps)] for kinds in (COMPLEMENTS, _QUALIFIERS)])
+    closeness = (_ONE * (last_head <= start) + (last_head == start)) * skips_it
+    losses = np.maximum.accumulate(is_such[:, None] * closeness, axis=2)
     skips_a_head = ((start < head) & (head < stop) for head in (start_head, stop_head))
-    is_skipped = own > start  # [from, token], by a move that goes past it
-
-    def loses(kinds: frozenset[str]) -> Array:
-        """2 if the gap holds such a dependant of the move's start, 1 if of an earlier token."""
-        is_such = is_skipped & np.array([dep in kinds for dep in deps])
-        lost = np.zeros((size + 1, size + 1), np.intp)
-        lost[:, 1:] = np.maximum.accumulate(is_such * ((heads <= start) * 1 + (heads == start)), axis=1)
-        return lost
-
-    opener = np.full(size + 1, -1)
-    for at, dep in enumerate(deps):
-        if dep in _OPENERS and heads[at] > at:
-            opener[heads[at]] = at
-    losses = loses(COMPLEMENTS), loses(_QUALIFIERS), opener > start
-    traits = *losses, _GAP_SIZES[gap], kinship, *skips_a_head, np.clip(phrases - 1, 0, 2)
-    return np.asarray(np.ravel_multi_index(traits, MOVE_TRAITS), np.int16)
+    phrases = np.minimum(np.maximum(gap - within - 1, 0), 2)
+    traits = *losses, np.array(opener, np.int16) > start, _GAP_SIZES.take(gap), kinship, *skips_a_head, phrases
+    ids = np.zeros_like(gap)
+    for trait, values in zip(traits, MOVE_TRAITS, strict=True):
+        ids *= values
+        ids += trait
+    return ids
 
 
 def _costs(parse: Parse, span: range) -> Array:
-    tokens = parse.tokens[span.start : span.stop]
-    start, stop = _ends(len(span))
-    is_glued = np.array([not token.space for token in tokens] + [False])
+    *_, is_forward, gap = _grid(len(span))
+    is_glued = np.array([not token.space for token in parse.tokens[span.start : span.stop]] + [False])
     sticks = np.array([sticks_to_the_next(parse, index) for index in span] + [False])
     follows = np.array([sticks_to_the_last(parse, index) for index in span] + [True])
-    is_free = (is_glued[:, None] & (stop == start + 1)) | sticks[:, None] | follows[None, :]
-    return np.where(stop > start, ~is_free, -1).astype(np.int8)
+    is_free = (is_glued[:, None] & (gap == 0)) | sticks[:, None] | follows[None, :]
+    return np.where(is_forward, ~is_free, np.int8(-1))
 
 
 def sticks_to_the_next(parse: Parse, index: int) -> bool:
     """Even across a gap: an elided word, or an opening mark."""
     token = parse.tokens[index]
-    opens = index in parse.quote and index == parse.quote[index][0]
-    return not token.space and (opens or (token.is_word and token.text.endswith("'")))
+    return not token.space and (
+        (index in parse.quote and index == parse.quote[index][0]) or (token.is_word and token.text.endswith("'"))
+    )
 
 
 def sticks_to_the_last(parse: Parse, index: int) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import cache, reduce
+from itertools import islice
 
 import numpy as np
 
@@ -24,18 +25,27 @@ class Shortener:
         self._weights = {
             name: np.ascontiguousarray(one, np.float32) for name, one in arrays.items() if one.dtype.kind == "f"
         }
+        for name in self._weights:
+            if name.partition(".")[0] in ("forward", "backward", "decoder"):
+                self._weights[name] = _halved(self._weights[name])
+        self._recurrent = np.array([self._weights["forward.memory"], self._weights["backward.memory"]])
         traits = np.split(self._weights["traits"], np.cumsum(MOVE_TRAITS)[:-1])
         self._moves = reduce(lambda rows, table: (rows[:, None] + table).reshape(-1, table.shape[1]), traits)
         self._budgets = self._weights["budget"] @ self._weights["decoder"]
 
     def encode(self, sentences: Sequence[Sentence], lang: str) -> tuple[Array, Array, Array]:
         """A row for each token, and one after each sentence: in context, as a move's start, and as its stop."""
-        tokens = [self._tokens(sentence, lang) for sentence in sentences]
-        rows = [np.vstack([read, self._linear("edge", read.max(axis=0))]) for read in self._read_both_ways(tokens)]
-        blank = np.zeros_like(tokens[0][:1])
-        after = np.vstack([part for one in tokens for part in (one[1:], blank, one[:1])])
-        before = np.vstack([part for one in tokens for part in (blank, one)])
-        read = np.vstack(rows)
+        sizes = np.array([len(sentence.heads) for sentence in sentences])
+        firsts, number = sizes.cumsum() - sizes, np.repeat(np.arange(len(sizes)), sizes)
+        tokens = self._tokens(sentences, firsts[number], lang)
+        in_context = self._read_both_ways(tokens, number, np.arange(len(tokens)) - firsts[number], sizes)
+        rows, edges = np.arange(len(tokens)) + number, firsts + sizes + np.arange(len(sizes))
+        read = np.empty((edges[-1] + 1, in_context.shape[1]), np.float32)
+        read[rows], read[edges] = in_context, self._linear("edge", np.maximum.reduceat(in_context, firsts))
+        spaced = np.zeros((len(read), tokens.shape[1]), np.float32)
+        spaced[rows] = tokens
+        after, before = np.roll(spaced, -1, axis=0), np.roll(spaced, 1, axis=0)
+        after[edges] = tokens[firsts]
         leaving = self._linear("decoder", self._linear("leaving", np.hstack([read, after])))
         return read, leaving, self._linear("reaching", np.hstack([read, before]))
 
@@ -43,60 +53,71 @@ class Shortener:
         """For each style, the logit that a token is kept."""
         return self._linear("salience", read)
 
-    def blank_memory(self, paths: int) -> Array:
-        return np.zeros((2, paths, len(self._weights["decoder.memory"])), np.float32)
+    def blank_memory(self, paths: int) -> tuple[Array, Array]:
+        output, cell = np.zeros((2, paths, len(self._weights["decoder.memory"])), np.float32)
+        return output, cell
 
-    def advance(self, memory: Array, leaving: Array, styles: Array, left: Array) -> tuple[Array, Array]:
+    def advance(self, output: Array, cell: Array, leaving: Array, styles: Array, left: Array) -> tuple[Array, ...]:
         """The decoder's memory after one more token of each path, and what it asks of the next."""
-        gates = leaving + self._budgets[styles * (MAX_BUDGET + 1) + left] + memory[0] @ self._weights["decoder.memory"]
-        memory = np.array(_lstm(gates, memory[1]))
-        return memory, self._linear("query", memory[0])
+        gates = output @ self._weights["decoder.memory"]
+        gates += leaving
+        gates += self._budgets.take(styles * (MAX_BUDGET + 1) + left, axis=0)
+        output, cell = _lstm(gates, cell)
+        return output, cell, self._linear("query", output)
 
     def judge(self, queries: Array, reaching: Array, moves: Array) -> Array:
-        """Three logits a move: that it is chosen, that it reads well, and, at the end, that the title says enough."""
-        hidden = queries + reaching
-        hidden += self._moves[moves]
-        return self._linear("verdict", np.maximum(hidden, 0, out=hidden))
+        """Three logits a move: that it is chosen, that it reads well, and, at the end, that the title says enough.
+
+        `queries` is overwritten.
+        """
+        queries += reaching
+        queries += self._moves.take(moves, axis=0)
+        return self._linear("verdict", np.maximum(queries, 0, out=queries))
 
     def _linear(self, name: str, rows: Array) -> Array:
-        values: Array = rows @ self._weights[name] + self._weights[f"{name}.bias"]
+        values: Array = rows @ self._weights[name]
+        values += self._weights[f"{name}.bias"]
         return values
 
-    def _tokens(self, sentence: Sentence, lang: str) -> Array:
-        tokens = self._weights["keys"][sentence.keys].sum(axis=1) + self._linear(f"state.{lang}", sentence.states)
-        tokens = np.maximum(
-            tokens + self._linear("meaning", self.arrays["meanings"][sentence.meanings].astype(np.float32)), 0
-        )
-        arcs = np.eye(len(tokens), dtype=np.float32)[sentence.heads]
-        family = np.hstack([tokens, tokens[sentence.heads], arcs.T @ tokens / 2])
+    def _tokens(self, sentences: Sequence[Sentence], firsts: Array, lang: str) -> Array:
+        """`firsts` has, for each token, the row of its sentence's first."""
+        keys, meanings, states, heads = map(np.concatenate, islice(zip(*sentences, strict=True), 4))
+        tokens = self._weights["keys"].take(keys.T, axis=0).sum(axis=0) + self._linear(f"state.{lang}", states)
+        tokens = np.maximum(tokens + self._linear("meaning", self.arrays["meanings"][meanings].astype(np.float32)), 0)
+        heads = heads + firsts
+        has_child = (heads == np.arange(len(heads))[:, None]).astype(np.float32)
+        family = np.hstack([tokens, tokens[heads], has_child @ tokens / 2])
         return np.asarray(tokens + np.maximum(self._linear("tree", family), 0))
 
-    def _read_both_ways(self, sentences: Sequence[Array]) -> list[Array]:
+    def _read_both_ways(self, tokens: Array, number: Array, place: Array, sizes: Array) -> Array:
         """All sentences and both directions advance together, as NumPy's cost is in the number of calls."""
-        recurrent = np.array([self._weights["forward.memory"], self._weights["backward.memory"]])
-        _, width, gates = recurrent.shape
-        given = np.zeros((max(map(len, sentences)), 2, len(sentences), gates), np.float32)
-        for number, tokens in enumerate(sentences):
-            given[: len(tokens), 0, number] = self._linear("forward", tokens)
-            given[: len(tokens), 1, number] = self._linear("backward", tokens)[::-1]
-        output = cell = np.zeros((2, len(sentences), width), np.float32)
+        _, width, gates = self._recurrent.shape
+        from_end = sizes[number] - 1 - place
+        given = np.zeros((sizes.max(), 2, len(sizes), gates), np.float32)
+        given[place, 0, number] = self._linear("forward", tokens)
+        given[from_end, 1, number] = self._linear("backward", tokens)
+        output = cell = np.zeros((2, len(sizes), width), np.float32)
         read = np.empty((len(given), *output.shape), np.float32)
         for step, row in enumerate(given):
-            output, cell = _lstm(row + output @ recurrent, cell)
+            row += output @ self._recurrent
+            output, cell = _lstm(row, cell)
             read[step] = output
-        return [
-            np.hstack([read[: len(tokens), 0, number], read[len(tokens) - 1 :: -1, 1, number]])
-            for number, tokens in enumerate(sentences)
-        ]
+        return np.hstack([read[place, 0, number], read[from_end, 1, number]])
+
+
+def _halved(weights: Array) -> Array:
+    """For the three gates of an LSTM, so that one tanh serves for their logistic function too."""
+    return np.asarray(weights * np.repeat(np.array([0.5, 0.5, 1, 0.5], np.float32), weights.shape[-1] // 4))
 
 
 def _lstm(gates: Array, cell: Array) -> tuple[Array, Array]:
-    width = cell.shape[-1]
-    opened = np.tanh(0.5 * gates)  # the logistic function, in place
-    opened *= 0.5
+    """`gates` comes from halved weights, and is overwritten."""
+    by_gate = np.ascontiguousarray(np.tanh(gates, out=gates).reshape(-1, 4, cell.shape[-1]).swapaxes(0, 1))
+    opened = by_gate * 0.5
     opened += 0.5
-    cell = opened[..., width : 2 * width] * cell + opened[..., :width] * np.tanh(gates[..., 2 * width : 3 * width])
-    return opened[..., 3 * width :] * np.tanh(cell), cell
+    kept = opened[1] * cell.reshape(opened.shape[1:])
+    kept += opened[0] * by_gate[2]
+    return (opened[3] * np.tanh(kept)).reshape(cell.shape), kept.reshape(cell.shape)
 
 
 @cache

@@ -1,13 +1,15 @@
 """A beam search for the likeliest shortenings, over all the sentences of a text and both styles at once."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import count
 from typing import NamedTuple
 
 import numpy as np
 
 from skimtag.storage import Array
 from skimtag.titles.parse import Parse
-from skimtag.titles.shortener.inputs import read, visible
+from skimtag.titles.shortener.inputs import MAX_TOKENS, read, visible
 from skimtag.titles.shortener.network import STYLES, Shortener
 
 _MAX_SENTENCES = 12
@@ -23,14 +25,24 @@ class Path(NamedTuple):
     worth: float  # the chance that it says what its text is about
 
 
-class Beam(NamedTuple):
-    at: Array  # the row of the last token kept
-    style: Array
-    left: Array
+@dataclass(frozen=True)
+class Paths:
+    """Hundreds of them, as columns: few are looked at one by one."""
+
+    tokens: Array  # a row a path, filled up with -1
+    is_headline: Array
     likelihood: Array
     fluency: Array
-    bonus: Array
-    kept: Array  # the rows so far, after the one that stands for the start
+    worth: Array
+
+    def __iter__(self) -> Iterator[Path]:
+        return self.in_order(range(len(self.tokens)))
+
+    def in_order(self, rows: Iterable[int]) -> Iterator[Path]:
+        for row in rows:
+            tokens = self.tokens[row].tolist()
+            figures = (column.item(row) for column in (self.is_headline, self.likelihood, self.fluency, self.worth))
+            yield Path(tuple(tokens[: tokens.index(-1)]), *figures)
 
 
 class Lead:
@@ -54,39 +66,41 @@ class Lead:
             self._moves[own, own], self._costs[own, own] = sentence.moves, sentence.costs
         self._costs = self._costs.view(np.uint8)  # so that a move that goes back is beyond any budget
 
-    def shorten(self, max_words: int, bonuses: Sequence[float], width: int) -> list[Path]:
+    def shorten(self, max_words: int, bonuses: Sequence[float], width: int) -> Paths:
         """`bonuses`, by token, steer the search and change no path's figures."""
-        bonus = np.append(bonuses, 0.0)[self._token_of]
+        bonus, is_edge = np.append(bonuses, 0.0)[self._token_of], self._token_of < 0
         at, style = np.repeat(self._edges, len(STYLES)), np.tile(np.arange(len(STYLES)), len(self._edges))
-        nothing = np.zeros(len(at))
-        beam = Beam(at, style, np.full(len(at), max_words), nothing, nothing, nothing, at[:, None])
-        memory, best = self._shortener.blank_memory(len(at)), -np.inf
-        found: list[Path] = []
-        while len(beam.at):
-            memory, queries = self._shortener.advance(memory, self._leaving[beam.at], beam.style, beam.left)
-            path, stop = np.nonzero(self._costs[beam.at] <= beam.left[:, None])
-            start = beam.at[path]
-            logits = self._shortener.judge(queries[path], self._reaching[stop], self._moves[start, stop])
-            likelihood = beam.likelihood[path] + _log_softmax(logits[:, 0], path)
-            fluency = beam.fluency[path] - np.logaddexp(0, -logits[:, 1] - FLUENCY_BIAS)
-            steered = beam.bonus[path] + bonus[stop]
-            score = likelihood + fluency + steered
-            is_end = self._token_of[stop] < 0
-            if beam.kept.shape[1] > 1:
-                best = max(best, score[is_end].max())
-                ends = np.flatnonzero(is_end & (score > best - _WINDOW))
-                tokens = map(tuple, self._token_of[beam.kept[path[ends], 1:]].tolist())
-                figures = likelihood[ends], np.exp(fluency[ends]), 0.5 + 0.5 * np.tanh(logits[ends, 2] / 2)
-                found += map(Path, tokens, (beam.style[path[ends]] == 0).tolist(), *(one.tolist() for one in figures))
-            alive = np.flatnonzero(~is_end & (score > best - _WINDOW))
+        left, figures = np.full(len(at), max_words), np.zeros((3, len(at)))  # likelihood, fluency and bonus
+        kept = np.full((len(at), MAX_TOKENS + 1), -1, np.int32)
+        (output, cell), best = self._shortener.blank_memory(len(at)), -np.inf
+        found = []
+        for length in count():
+            output, cell, queries = self._shortener.advance(output, cell, self._leaving.take(at, axis=0), style, left)
+            is_open = self._costs.take(at, axis=0) <= left[:, None]
+            path, stop = is_open.nonzero()
+            moves = self._moves.take(at, axis=0)[is_open]
+            logits = self._shortener.judge(queries.take(path, axis=0), self._reaching.take(stop, axis=0), moves)
+            figures = figures.take(path, axis=1)
+            figures[0] += _log_softmax(logits[:, 0], path)
+            figures[1] -= np.log1p(np.exp(-FLUENCY_BIAS - logits[:, 1], dtype=np.float64))
+            figures[2] += bonus[stop]
+            score, is_end = figures.sum(axis=0), is_edge[stop]
+            ends = is_end.nonzero()[0][: len(at) if length else 0]
+            best = score[ends].max(initial=best)
+            ends = ends[score[ends] > best - _WINDOW]
+            found.append((kept[path[ends]], style[path[ends]], *figures[:2, ends], logits[ends, 2]))
+            alive = (~is_end & (score > best - _WINDOW)).nonzero()[0]
+            if not len(alive):
+                break
             alive = alive[np.argsort(-score[alive])[:width]]
-            path, start, stop = path[alive], start[alive], stop[alive]
-            left, kept = beam.left[path] - self._costs[start, stop], np.column_stack([beam.kept[path], stop])
-            beam = Beam(stop, beam.style[path], left, likelihood[alive], fluency[alive], steered[alive], kept)
-            memory = memory[:, path]
-        return found
+            path, stop, figures = path[alive], stop[alive], figures.take(alive, axis=1)
+            at, style, left, kept = stop, style[path], left[path] - self._costs[at[path], stop], kept.take(path, axis=0)
+            kept[:, length] = self._token_of[stop]
+            output, cell = output.take(path, axis=0), cell.take(path, axis=0)
+        tokens, styles, likelihood, fluency, worth = map(np.concatenate, zip(*found, strict=True))
+        return Paths(tokens[:, : length + 1], styles == 0, likelihood, np.exp(fluency), 0.5 + 0.5 * np.tanh(worth / 2))
 
 
 def _log_softmax(logits: Array, groups: Array) -> Array:
     """Within each group. The logits are small enough to need no shift."""
-    return np.asarray(logits - np.log(np.bincount(groups, np.exp(logits.astype(np.float64))))[groups])
+    return np.asarray(logits - np.log(np.bincount(groups, np.exp(logits, dtype=np.float64)))[groups])
