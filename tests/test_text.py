@@ -44,7 +44,26 @@ def test_wrapping_line_ends_and_decomposed_accents_change_nothing():
 
 
 @pytest.mark.parametrize(
-    "run", [".", "(", " ", "\n", "a.", "<a ", ">", "De: a@b.c\n", "Le 1 ", "Hi ", "1-", "a@", "A "]
+    ("text", "wanted"),
+    [
+        (
+            'Le pont a cédé.Selon la ville, il est vieux."Il tenait"',
+            ["Le pont a cédé.", "Selon la ville, il est vieux.", '"Il tenait"'],
+        ),
+        ("See Amazon.com or St.Louis now.", ["See Amazon.com or St.Louis now."]),
+        ("Spring sale\nWe cut our fares.", ["Spring sale", "We cut our fares."]),
+        ("ACME LTD     Notice to tenants", ["ACME LTD", "Notice to tenants"]),
+        ("We meet at The old mill.", ["We meet at The old mill."]),
+        ("Open risks\n1. Late rent\n2. Damp walls", ["Open risks", "Late rent", "Damp walls"]),
+        ("We leave on May\n2. Then we fly.", ["We leave on May 2.", "Then we fly."]),
+    ],
+)
+def test_headings_lists_and_run_on_sentences_are_parted_for_titles(text, wanted):
+    assert list(prose(text, "email")) == wanted
+
+
+@pytest.mark.parametrize(
+    "run", [".", "(", " ", "\n", "a.", "<a ", ">", "De: a@b.c\n", "Le 1 ", "Hi ", "1-", "a@", "A ", "\t", "1. 2. "]
 )
 def test_long_runs_take_linear_time(run):
     def seconds(count):

@@ -104,6 +104,8 @@ def test_asking_less_finds_the_winner_of_asking_everything(generator):
         ),
         ("Bonjour,\n\nJe voudrais un relevé d'identité bancaire.\n\nCordialement,\nLuc", "Relevé d'identité bancaire"),
         ("BONJOUR\n\nPRET VEHICULE\n\nObtenez Outlook pour iOS", "PRET VEHICULE"),
+        ("Lyon, le 3 mai\n\nObjet : préavis de départ\n\nMadame,\nJe quitte le studio en juin.", "Préavis de départ"),
+        ("Re: boiler service\n\nThe engineer will bring the new pump on Monday.", "Boiler service"),
         ("Call me", "Call me"),
         ("Merci", "Merci"),
         (

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skimtag.text.sentences import sentences
+from skimtag.text.sentences import MAX_CHARS, sentences
 from skimtag.text.words import clean, has_word
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -33,7 +33,18 @@ _COURTESY = re.compile(
 )
 # Before an article's first sentence: "VIDÉO.", "FAITS DIVERS - ", "PARIS (AFP) - ".
 _KICKER = re.compile(r"^[A-ZÀ-Ý][A-ZÀ-Ý'’ ,-]{3,40}?(?: \(\w+\))?(?:\.$|\.? ?[-–—:]+ |\. )")
-_SHORTHAND = re.compile(r"\b(?:conf|asst|approx|acct|attn|mtg|mgr|ext|réf|ref|tél|env|tues|thurs)\.$", re.I)
+_SHORTHAND = re.compile(
+    r"\b(?:conf|asst|approx|acct|attn|mtg|mgr|ext|réf|ref|tél|env|tues|thurs|comm|corp|nos|messrs)\.$", re.I
+)
+# Sentences run together: by a lost space, by a layout in columns, or after a heading with no full stop.
+_RUN_ON = re.compile(
+    r"""(?<=[a-zà-ÿ\d")]{4}\.)(?="?[A-ZÀÉ](?:[a-zà-ÿ']+[\s,]|\s))"""
+    r"|(?<=[^\s,;:.&-])(?: {3,}+|\t++)(?=[A-Z])"
+    r"|(?<=[\w)])(?<!\b(?:at|of|in|to|on|by))(?<!\b(?:and|for|the))(?<!\b(?:from|with))\s++"
+    r"(?=(?:The|This|These|We|You|Your|Please|If|Here|Attached|There|It|Nous|Vous|Veuillez|Voici)\s+[a-z])"
+)
+_NEXT_ITEM = re.compile(r"(?:[\r\n:]| {2})\s{0,20}\d{1,2}\.\s*$")  # the splitter leaves it to the item before
+_FIRST_ITEMS = re.compile(r"\s1\.\s"), re.compile(r"\s2\.\s")
 _LONGEST_MENDED = 300
 _STREET = r"rue|avenue|av\.|boulevard|bd|chemin|allée|impasse|quai|place|route"
 # Links, addresses, phone numbers, codes and file names.
@@ -53,8 +64,10 @@ def prose(text: str, kind: str) -> Iterator[str]:
     >>> list(prose("Hi Ann,\\n\\nthe roof\\nleaks. Let me know if you have any questions.", "email"))
     ['the roof leaks.']
     """
-    opening = True
-    for sentence in _mended(sentences(text)):
+    opening, split = True, sentences(text)
+    if all(item.search(text, 0, MAX_CHARS) for item in _FIRST_ITEMS):
+        split = (_NEXT_ITEM.sub("", sentence) for sentence in split)
+    for sentence in _mended(split):
         if opening:
             sentence = _without_greeting(sentence) if kind == "email" else _KICKER.sub("", sentence)
         if has_word(sentence) and not (kind == "email" and _COURTESY.match(sentence)):
@@ -69,7 +82,7 @@ def plain(text: str) -> str:
 def _mended(split: Iterator[str]) -> Iterator[str]:
     """The splitter never looks ahead, so it leaves a French » to the next sentence, and cuts at "conf. call"."""
     held = ""
-    for sentence in map(plain, split):
+    for sentence in (plain(part) for whole in split for part in _RUN_ON.split(whole)):
         if held and sentence.startswith("»"):
             held, sentence = f"{held} »", sentence[1:].lstrip()
         if _SHORTHAND.search(held[-9:]) and len(held) < _LONGEST_MENDED:

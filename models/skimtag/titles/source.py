@@ -8,7 +8,7 @@ from itertools import islice
 from skimtag.text.mail_body import nested_bodies, opens_with_a_disclaimer
 from skimtag.text.prose import NOISE, plain, prose
 from skimtag.text.subject import split_subject
-from skimtag.text.words import has_word
+from skimtag.text.words import has_word, words
 from skimtag.titles.grammar import FUNCTION_WORDS, NEGATIONS
 from skimtag.titles.surface import MAX_CHARS, capitalised
 
@@ -16,6 +16,12 @@ MAX_TEXT_CHARS = 20_000  # a title never depends on text past this
 _ENCODED_SPACE = re.compile(r"=(?:20|09)(?!\d)")
 _SOFT_BREAK = re.compile(r"=(?:\r?\n| )")
 _SPLIT_WORD = re.compile(r"[a-z]=(?:\r?\n| )[a-z]")
+_STATED_SUBJECT = re.compile(
+    r"(?:(?:^|\s\s)(?:Subject|SUBJECT|Objet|OBJET|Sujet|Topic)|\A\s*R[eE]) ?:[ \t]*"
+    r"(\S.{2,150}?)(?=\s\s|\n[A-ZÀÉ]|\s*\Z)",
+    re.M,
+)
+_WHOLE_SUBJECT_WORDS = 8
 _ENCODED_BYTES = re.compile(r"(?:=[0-9A-F]{2})+")
 
 
@@ -34,6 +40,8 @@ def source_of(text: str, kind: str) -> Source:
             said = [] if opens_with_a_disclaimer(body.new_text) else list(islice(prose(body.new_text, kind), 3))
             subject = split_subject(body.quoted_subject)[1]
             only_points_down = has_word(subject) and len(" ".join(said).split()) <= 4
+            if stated := _stated_subject(body.new_text):
+                return Source(stated, is_title=len(stated.split()) <= _WHOLE_SUBJECT_WORDS)
             if any(has_word(NOISE.sub("", sentence)) for sentence in said) and not only_points_down:
                 return Source(body.new_text[:MAX_TEXT_CHARS])
             if has_word(subject):
@@ -44,6 +52,16 @@ def source_of(text: str, kind: str) -> Source:
     first_word = re.search(r"[^\W_]", text)
     start = max(first_word.start() - 100, 0) if first_word else 0
     return Source(text[start : start + MAX_TEXT_CHARS])
+
+
+def _stated_subject(text: str) -> str:
+    """
+    >>> _stated_subject("Paris, le 3 mai\\n\\nObjet : résiliation du bail\\n\\nMadame, je pars en juin.")
+    'résiliation du bail'
+    """
+    found = _STATED_SUBJECT.search(text[:600])
+    subject = plain(split_subject(found[1])[1]) if found and found.start() < 400 else ""
+    return subject if len(words(NOISE.sub("", subject))) > 1 else ""
 
 
 def _without_transfer_encoding(text: str) -> str:
