@@ -45,6 +45,9 @@ def _is_source(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
     if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
         is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
+        is_named = (
+            is_named or parse.lower(index + 1) in ("lui", "elle", "eux", "elles") or parse.lower(index + 2) == "%"
+        )
         return is_named or (parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index)))
     names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
     return names_one and not parse.has_word(range(index + 2, index + 4), _CREDITS)

@@ -4,18 +4,9 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from skimtag.titles.grammar import (
-    CONDITIONS,
-    DENYING,
-    FIRMS,
-    HEDGES,
-    MODALS,
-    NEGATIONS,
-    OF,
-    ROLES,
-    SPEAKING,
-)
+from skimtag.titles.grammar import CONDITIONS, FIRMS, NEGATIONS, OF, ROLES, SPEAKING
 from skimtag.titles.parse import NOMINAL, SUBJECTS, VERBAL, Parse
+from skimtag.titles.qualifiers import is_a_negation, is_conditional, loses_a_qualifier, turns_into_a_fact
 
 _FRAMING = frozenset({"que", "qu'", "dont", "that", "whether"})
 # Before "que" or "that", these leave the clause true.
@@ -34,10 +25,7 @@ _DOUBTING = re.compile(
     r"accused|suspected|charged|tried|attempted|threatened|believed|thought|rumou?red|feared|pretended"
     r"|(?:accusé|soupçonné|suspecté|poursuivi|censé|tenté|menacé|failli|voulu|prétendu|cru)e?s?"
 )
-_COMPARATIVES = frozenset("plus moins davantage autant mieux more less fewer better worse".split())
-_BOUNDS = frozenset("plus moins près more less fewer".split())
 _WANTING = frozenset("have need needs want wants get".split())
-_CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
 
 
 def verbs_of(parse: Parse, kept: Sequence[int]) -> list[int]:
@@ -52,22 +40,21 @@ def verbs_of(parse: Parse, kept: Sequence[int]) -> list[int]:
 
 def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     verbs = verbs_of(parse, kept)
-    negations = parse.dropped(kept, _is_a_negation)
     # "Could you sign the lease?" may give "Sign the lease", which states nothing.
     is_a_request = kind == "email" and verbs[:1] == [kept[0]]
-    if any(_denies(parse, index, kept, verbs) for index in negations):
+    if loses_a_qualifier(parse, kept, verbs, is_a_request) or _is_only_wanted(parse, kept):
         return False
-    if any(_softens(parse, index, kept, is_a_request) for index in parse.dropped(kept, _may_soften)):
-        return False
-    if _skips_a_contrast(parse, kept) or _drops_a_bound(parse, kept) or _is_only_wanted(parse, kept):
+    if kind == "article" and turns_into_a_fact(parse, kept):
         return False
     if not verbs and kind == "email":  # a subject line only names a matter
         return True
     # As a headline, "Agreement on prices" says that there is one.
-    if (negations and any(_is_denied(parse, index, kept) for index in verbs or kept)) or _is_reversed(parse, kept):
+    if parse.dropped(kept, is_a_negation) and any(_is_denied(parse, index, kept) for index in verbs or kept):
+        return False
+    if _is_reversed(parse, kept):
         return False
     if not verbs:
-        is_hearsay = any(one < kept[0] for one in parse.dropped(kept, _is_conditional))
+        is_hearsay = any(one < kept[0] for one in parse.dropped(kept, is_conditional))
         return not (is_hearsay or _asks(parse, kept))
     if parse.dropped(kept, _is_a_condition):
         return False
@@ -75,60 +62,8 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     return is_a_request or not (_asks(parse, kept) or any(change(parse, kept, verbs) for change in changes))
 
 
-def _is_a_negation(parse: Parse, index: int) -> bool:
-    return parse.lower(index) in NEGATIONS
-
-
-def _is_conditional(parse: Parse, index: int) -> bool:
-    return "Mood=Cnd" in parse.tokens[index].morph
-
-
-def _may_soften(parse: Parse, index: int) -> bool:
-    word = parse.lower(index)
-    return word in HEDGES or (parse.is_a(index, "AUX") and (word in MODALS or _is_conditional(parse, index)))
-
-
 def _may_reverse(parse: Parse, index: int) -> bool:
     return _REVERSING.fullmatch(parse.lower(index)) is not None
-
-
-def _denies(parse: Parse, index: int, kept: Sequence[int], verbs: Sequence[int]) -> bool:
-    """Whether this dropped negation is that of a word that is kept."""
-    token = parse.tokens[index]
-    if token.head in kept or index + 1 in verbs or index - 1 in verbs or (token.lower == "ne" and index + 2 in verbs):
-        return True
-    noun = index + 2 if index + 2 in kept and parse.is_a(index + 1, "DET", "ADP", "ADJ") else index + 1
-    return token.lower in DENYING and noun in kept
-
-
-def _softens(parse: Parse, index: int, kept: Sequence[int], is_a_request: bool) -> bool:
-    token = parse.tokens[index]
-    if token.lower in HEDGES:
-        # The parse may be wrong, so the word beside it counts too.
-        beside = [one for one in (index + 1, index - 1)[: 1 + (parse.lang == "fr")] if one in kept]
-        return token.head in kept or (index + 1 in kept if token.tag == "ADV" else parse.has_tag(beside, "NOUN"))
-    return not is_a_request and token.head in kept and parse.tokens[token.head].tag not in NOMINAL
-
-
-def _skips_a_contrast(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "more rain in the [north than in the] south", or "a vote [against the plan] for a strike"."""
-    for at, (before, after) in enumerate(pairwise(kept), 1):
-        if not (gap := range(before + 1, after)):
-            continue
-        if parse.has_word(gap, ("que", "qu'", "than")) and parse.has_word(kept[:at], _COMPARATIVES):
-            return True
-        if parse.has_word(gap[-3:], _CONTRASTS) and not parse.is_a(after, *VERBAL, "PUNCT"):
-            return True
-    return False
-
-
-def _drops_a_bound(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "[fewer than] ten drivers"."""
-    return any(
-        parse.is_a(number, "NUM") or parse.lower(number) in ("un", "une")
-        for number in kept
-        if parse.lower(number - 2) in _BOUNDS and number - 2 not in kept and parse.lower(number - 1) in (*OF, "than")
-    )
 
 
 def _is_only_wanted(parse: Parse, kept: Sequence[int]) -> bool:
@@ -223,5 +158,11 @@ def _takes_the_speaker(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) 
 
 def _is_a_condition(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
-    is_if = word in CONDITIONS or (word, parse.lower(index + 1)) in (("s'", "il"), ("s'", "ils"), ("in", "case"))
-    return is_if and parse.tokens[index].tag != "ADV" and parse.lower(index - 1) not in ("même", "even")
+    is_if = word in CONDITIONS or (word, parse.lower(index + 1)) in (
+        ("s'", "il"),
+        ("s'", "ils"),
+        ("in", "case"),
+        ("cas", "où"),
+    )
+    is_so = parse.is_a(index, "ADV") and index != parse.sentence(index)[0]  # "si grand"
+    return is_if and not is_so and parse.lower(index - 1) not in ("même", "even")

@@ -27,6 +27,8 @@ _TABLE = {
     "borrowed complement": (-0.25, -0.1),
     "late object": (-0.3, 0),
     "added source": (-0.25, -0.25),
+    "split phrase": (-0.1, -0.1),
+    "opening participle": (-0.3, 0),
     "worth": (1.1, 0.6),
     "headline": (0.1, 0),
     "clause": (0.18, -0.1),
@@ -51,6 +53,8 @@ _TABLE = {
     "nameless subject": (-0.05, -0.05),
     "background": (-0.12, 0),
     "quoted": (-0.12, 0),
+    "bare subject": (-0.1, 0),
+    "heading": (0, 0.15),
     "introduced": (0, 0.18),
     "a matter": (0, 0.1),
     "small talk": (0, -0.15),
@@ -93,6 +97,7 @@ def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:
         "lost conjunct": any(tokens[one].dep == "conj" and tokens[one].tag != "VERB" for one in lost),
         "borrowed complement": borrows_a_complement(parse, kept),
         "late object": seems_to_lack_an_object(parse, kept),
+        "opening participle": tokens[kept[0]].tag == "VERB" and "VerbForm=Part" in tokens[kept[0]].morph,
         "added source": len(candidate.tokens) > len(kept),
     }
 
@@ -110,6 +115,9 @@ def _is_cut_short(parse: Parse, kept: Sequence[int]) -> bool:
         follower in ("à", "de", "d'") and any("VerbForm=Inf" in parse.tokens[one].morph for one in rest[1:3])
     ):
         return True  # "a appelé ses clients [à se calmer]"
+    follows_a_noun = kept[-1] - 1 in kept and parse.is_a(kept[-1] - 1, "NOUN", "PROPN", "ADJ")
+    if follows_a_noun and "VerbForm=Part" in last.morph and parse.is_a(kept[-1] + 1, "ADP"):
+        return True  # "une voiture revêtue [de bleu]"
     if last.tag == "VERB":  # "ont fait circuler [des photos]", unlike "a été arrêté [à Lyon]"
         is_an_epithet = parse.has_tag(kept[-2:-1], "NOUN") and parse.has_tag(
             kept[:-1], "VERB"

@@ -6,8 +6,8 @@ def _set(listed: str) -> frozenset[str]:
 
 
 NEGATIONS = _set(
-    "not n't no never nor neither without nobody nothing none hardly barely scarcely "
-    "ne n' pas non jamais aucun aucune aucuns aucunes sans ni guère rien nul nulle"
+    "not n't no never nor neither without nobody nothing none hardly barely scarcely rarely seldom "
+    "ne n' pas non jamais aucun aucune aucuns aucunes sans ni guère rarement rien nul nulle"
 )
 # Words without which a statement claims more, or something else, than the text does.
 HEDGES = _set(
@@ -20,7 +20,7 @@ HEDGES = _set(
     "potentiel potentielle potentiels potentielles potentiellement prétendu prétendue prétendument soi-disant "
     "presque quasiment quasi faux fausse fausses ancien ancienne anciens anciennes futur future futurs futures "
     "seulement partiellement provisoirement temporairement peu mal trop bientôt environ doute "
-    "soupçonné soupçonnée soupçonnés soupçonnées"
+    "soupçonné soupçonnée soupçonnés soupçonnées factice factices"
 )
 # They make the whole sentence someone's claim, or a condition.
 SOURCES = _set("according selon")

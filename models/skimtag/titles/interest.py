@@ -4,7 +4,7 @@ import heapq
 import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import chain, repeat
+from itertools import accumulate, chain, repeat
 
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.features import Reading
@@ -32,7 +32,7 @@ class Interest:
     def __init__(self, reading: Reading, lexicon: Lexicon, found: Sequence[Candidate]) -> None:
         """`found` is all the text's candidates, the most promising first."""
         parse, counts = reading.parse, reading.counts
-        self._parse, self._counts = parse, counts
+        self._parse, self._counts, self._pair_counts = parse, counts, reading.pair_counts
         repeated = [word for word, count in counts.items() if count > 1 and len(word) > 2]
         self._rarity = lexicon.rarities(chain(repeated, *parse.parts))
         self._keywords = {
@@ -52,6 +52,9 @@ class Interest:
         self._recurrence = {
             word: self._rarity[word] * math.log(stems[word[:_STEM]] or 1) for word in chain(*parse.parts)
         }
+        # "FYI." or a name on its own line does not push the next sentence into second place.
+        is_full = (sum(map(bool, parse.parts[span.start : span.stop])) > 2 for span in parse.sentences.values())
+        self._place = dict(zip(parse.sentences, accumulate(is_full, initial=0), strict=False))
         sums = {number: self._sum(self._recurrence, self._said(span)) for number, span in parse.sentences.items()}
         self._centrality = {number: value / (max(sums.values()) + 0.1) for number, value in sums.items()}
 
@@ -64,8 +67,8 @@ class Interest:
             "worth": candidate.path.worth * candidate.path.fluency,
             "headline": candidate.path.is_headline,
             "clause": candidate.is_clause,
-            "first sentence": first.sentence == 0,
-            "second sentence": first.sentence == 1,
+            "first sentence": self._place[first.sentence] == 0,
+            "second sentence": self._place[first.sentence] == 1,
             "dated sentence": parse.has_word(parse.sentence(kept[0]), WEEKDAYS),
             "central sentence": self._centrality[first.sentence],
             "follow-up sentence": parse.has_word(parse.sentence(kept[0]), CONNECTIVES),
@@ -85,10 +88,29 @@ class Interest:
             "nameless subject": candidate.is_clause and first.lower in DEFINITE and not any(map(parse.is_name, kept)),
             "background": any("Tense=Imp" in token.morph for token in tokens),
             "quoted": kept[0] in parse.quote,
+            "bare subject": not candidate.is_clause and parse.tokens[candidate.head].dep in SUBJECTS,
+            "heading": _is_a_heading(parse, kept) and not _is_a_person(parse, candidate),
+            "split phrase": self._splits_a_phrase(kept),
             "introduced": is_introduced(parse, kept),
             "a matter": names_a_matter(parse, kept),
             "small talk": is_small_talk(parse, kept),
         }
+
+    def _splits_a_phrase(self, kept: Sequence[int]) -> bool:
+        """Whether it keeps one of two words that the text mostly writes together: "Affaires [étrangères]"."""
+        parts = self._parse.parts
+        for index in kept:
+            for other in index - 1, index + 1:
+                if other not in kept and other in self._parse.sentence(index) and parts[other] and parts[index]:
+                    pair = parts[min(index, other)][-1], parts[max(index, other)][0]
+                    together = self._pair_counts.get(pair, 0)
+                    if (
+                        together > 1
+                        and together >= 0.6 * self._counts[pair[other < index]]
+                        and FUNCTION_WORDS.isdisjoint(pair)
+                    ):
+                        return True
+        return False
 
     def _is_a_plain_word(self, index: int) -> bool:
         token = self._parse.tokens[index]
@@ -105,6 +127,12 @@ class Interest:
     @staticmethod
     def _sum(values: Mapping[str, float], said: Iterable[str]) -> float:
         return sum(map(values.get, said, repeat(0.0)))
+
+
+def _is_a_heading(parse: Parse, kept: Sequence[int]) -> bool:
+    """Whether it is all of an opening line that has no full stop."""
+    first = parse.sentence(0)
+    return len(kept) == len(first) > 1 and kept[0] == 0 and parse.tokens[first[-1]].is_word and len(parse.sentences) > 1
 
 
 def _is_a_shell(parse: Parse, kept: Sequence[int]) -> bool:

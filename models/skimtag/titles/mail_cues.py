@@ -31,7 +31,7 @@ _SMALL_TALK = frozenset(
     """advance anyone apologies assistance attachment attention chance concern concerns convenience conversation
     cooperation delay e-mail e-mails email emails everyone extension favor fax folks fyi hand help idea inconvenience
     interest link love luck message mind note patience phone pleasure question questions regards someone sorry thank
-    thanks voice voice-mail voicemail
+    thanks voice voice-mail voicemail privileged discoverable greetings
     aide attention cordialement courriel dérangement disposition joint ci-joint mail merci message permets
     permettez-moi remercie retour salutations transfère""".split()
 )

@@ -15,6 +15,8 @@ CONTENT = ("NOUN", "PROPN", "ADJ", "VERB")
 PEOPLE = ("PERSON", "PER")
 _CLOSING = {"«": "»", "“": "”", '"': '"', "‘": "'", "'": "'"}
 
+Test = Callable[["Parse", int], bool]
+
 
 def noisy_tokens(sentences: Sequence[str], tokens: Sequence[Token]) -> set[int]:
     """The tokens that touch a link, an address, a phone number or a code."""
@@ -49,7 +51,7 @@ class Parse:
             for test in (self._is_name, self._is_finite, self._is_time)
         )
         self.parts = [words(token.text) if token.is_word else [] for token in tokens]
-        self._found: dict[tuple[range, object], list[int]] = {}
+        self._found: dict[tuple[range, Test], list[int]] = {}
 
     def spelt(self, indices: Iterable[int]) -> str:
         """In lower case, with a space after each token, for a regular expression to match."""
@@ -64,12 +66,15 @@ class Parse:
     def is_a(self, index: int, *tags: str) -> bool:
         return self._tag(index) in tags
 
-    def dropped(self, kept: Sequence[int], test: "Callable[[Parse, int], object]") -> list[int]:
-        """The other tokens of its sentence that pass the test, which is run once for all the titles."""
-        key = self.sentence(kept[0]), test
+    def matching(self, index: int, test: Test) -> list[int]:
+        """The tokens of its sentence that pass the test, which is run once for all the titles."""
+        key = self.sentence(index), test
         if key not in self._found:
-            self._found[key] = [index for index in key[0] if test(self, index)]
-        return [index for index in self._found[key] if index not in kept]
+            self._found[key] = [one for one in key[0] if test(self, one)]
+        return self._found[key]
+
+    def dropped(self, kept: Sequence[int], test: Test) -> list[int]:
+        return [index for index in self.matching(kept[0], test) if index not in kept]
 
     def sentence(self, index: int) -> range:
         return self.sentences[self.tokens[index].sentence]

@@ -16,8 +16,8 @@ from skimtag.titles.shortener.search import Lead
 
 _PRIOR_WEIGHT = 4.0
 _STEERING = 2.0  # what a sure title word is worth to the search, in log-probability
-_BEAM = {"article": 32, "email": 24}
-_PROPOSED = {"article": 20, "email": 12}
+_BEAM = {"article": 20, "email": 16}
+_PROPOSED = {"article": 14, "email": 10}
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ _FAR = 7  # tokens skipped, after which a complement is mostly another word's
 
 
 def has_a_bad_seam(parse: Parse, kept: Sequence[int]) -> bool:
-    in_french = _splits_a_date, _strands_an_article, _turns_passive, _enters_a_relative_clause
+    in_french = _splits_a_date, _strands_an_article, _strands_a_comma, _turns_passive, _enters_a_relative_clause
     return any(
         parse.has_word(range(before + 1, after), (":", ";"))
         or (parse.lang == "fr" and any(fault(parse, before, after) for fault in in_french))
@@ -52,6 +52,19 @@ def _strands_an_article(parse: Parse, before: int, after: int) -> bool:
     if word in ("de", "d'"):
         return parse.is_a(before + 1, "ADJ") and "Number=Plur" in token.morph
     return token.tag == "NOUN" and parse.is_a(after - 1, "NUM") and not parse.is_a(before, "DET", "ADP")
+
+
+def _strands_a_comma(parse: Parse, before: int, after: int) -> bool:
+    """As in "le maire inaugure [en avril], la piscine". The tagger takes many such verbs for adjectives."""
+    is_before_an_object = parse.lower(after) == "," and parse.lower(after + 1) in (
+        *DEFINITE,
+        "un",
+        "une",
+        "son",
+        "sa",
+        "ses",
+    )
+    return is_before_an_object and parse.is_a(before, "VERB", "ADJ") and parse.lower(before + 1) != ","
 
 
 def _turns_passive(parse: Parse, before: int, after: int) -> bool:

@@ -12,6 +12,10 @@ MAX_CHARS = 140
 _NEVER_LAST = ("ADP", "DET", "CCONJ", "SCONJ", "AUX")
 _NAME_LINKS = ("of", "de", "d'", "du", "des", "van", "von", "el", "al", "ben", "&")
 _MARKS = "«»“”\"‘'"
+_MULTIPLIERS = frozenset(
+    "hundred thousand million billion trillion "
+    "cent cents mille millions milliard milliards millième millionième".split()
+)
 _SIGNS = frozenset("%$€£&#+")
 
 
@@ -32,6 +36,7 @@ def write(parse: Parse, kept: Sequence[int]) -> str | None:
         or _is_empty(parse, kept)
         or _dangles(parse, kept)
         or _splits_a_word(parse, kept)
+        or _splits_a_number(parse, kept)
     ):
         return None
     if _cuts_a_name(parse, kept) or _has_a_stray_mark(parse, kept) or _misquotes(parse, kept):
@@ -71,6 +76,18 @@ def _splits_a_word(parse: Parse, kept: Sequence[int]) -> bool:
             if is_solid and not (sticks_to_the_next(parse, left) or sticks_to_the_last(parse, left + 1)):
                 return True
     return False
+
+
+def _splits_a_number(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "93 |500 chômeurs", or "three |million"."""
+    return any((group - 1 in kept) != (group in kept) for group in parse.matching(kept[0], _continues_a_number))
+
+
+def _continues_a_number(parse: Parse, index: int) -> bool:
+    word, before = parse.lower(index), parse.lower(index - 1)
+    if len(word) == 3 and word.isdigit():
+        return before.isdigit() and len(before) <= 3
+    return word in _MULTIPLIERS and index > 0 and parse.is_a(index - 1, "NUM")
 
 
 def _cuts_a_name(parse: Parse, kept: Sequence[int]) -> bool:

@@ -22,7 +22,7 @@ def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
     gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
     halves = _has_half_a_pair, _has_half_a_negation, _asks_half, _starts_inside_a_phrase, _ends_inside_a_phrase
     others = has_a_bad_seam, lacks_a_complement, _runs_into_an_insertion, _disagrees, _stutters, _lacks_its_urging_verb
-    return any(fault(parse, kept) for fault in (*gaps, *halves, *others))
+    return any(fault(parse, kept) for fault in (*gaps, *halves, *others, _has_a_bare_subject))
 
 
 def _lacks_a_verb(parse: Parse, kept: Sequence[int]) -> bool:
@@ -55,6 +55,14 @@ def _lacks_its_first_article(parse: Parse, kept: Sequence[int]) -> bool:
     return any(
         parse.lower(one) in ("and", "et") and parse.lower(other) in _ARTICLES for one, other in pairwise(opening)
     )
+
+
+def _has_a_bare_subject(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[la] natalité poursuit sa baisse", which only English allows."""
+    first = parse.tokens[kept[0]]
+    is_bare = first.tag == "NOUN" and first.text.islower() and parse.lower(kept[0] - 1) in _ARTICLES
+    is_a_subject = first.dep in SUBJECTS and first.head in kept
+    return parse.lang == "fr" and is_bare and is_a_subject and any(map(parse.is_finite, kept))
 
 
 def _has_half_an_apposition(parse: Parse, kept: Sequence[int]) -> bool:
@@ -107,8 +115,10 @@ def _disagrees(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def _has_half_a_pair(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "entre mai [et juin]"."""
+    """As in "entre mai [et juin]", or "passe de deux [à trois]"."""
     for at, index in enumerate(kept[:-1]):
+        if parse.lower(index).startswith("pass") and parse.lower(kept[at + 1]) in ("de", "d'"):
+            return not parse.has_word(kept[at:], ("à",)) and parse.lower(kept[-1] + 1) == "à"
         if parse.lower(index) in ("entre", "between") and not parse.has_word(kept[at:], ("et", "and")):
             return parse.has_word(range(index, parse.sentence(index).stop)[:16], ("et", "and"))
     return False
@@ -133,8 +143,11 @@ def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def _starts_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "[in] charge of hiring", or "[the note] I wrote for Ann"."""
+    """As in "per my note[, …]", "[in] charge of hiring", or "[the note] I wrote for Ann"."""
     first = kept[0]
+    is_a_preposition = parse.is_a(first, "ADP", "SCONJ") and parse.lower(first) != "vers"
+    if is_a_preposition and not any(map(parse.is_finite, kept)) and not parse.has_word(kept, (",", ":")):
+        return True
     if parse.lower(first - 1) == "in" and parse.lower(first + 1) == "of" and not parse.is_name(first):
         return True
     return parse.is_a(first, "PRON") and any(

@@ -13,7 +13,7 @@ from skimtag.titles.shortener.inputs import MAX_TOKENS, read, visible
 from skimtag.titles.shortener.network import STYLES, Shortener
 
 _MAX_SENTENCES = 12
-_WINDOW = 9.0  # a path this far behind the best finished one, in log-probability, is given up
+_WINDOW = 7.5  # a path this far behind the best finished one, in log-probability, is given up
 FLUENCY_BIAS = 3.0
 
 

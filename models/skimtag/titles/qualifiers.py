@@ -1,0 +1,109 @@
+"""Whether a shortening drops a word that limits what is said: a negation, a hedge, a bound or a future."""
+
+from collections.abc import Sequence
+from itertools import pairwise
+
+from skimtag.titles.grammar import DENYING, HEDGES, MODALS, NEGATIONS, OF
+from skimtag.titles.parse import NOMINAL, VERBAL, Parse
+
+_COMPARATIVES = frozenset("plus moins davantage autant mieux more less fewer better worse".split())
+_BOUNDS = frozenset("plus moins près more less fewer".split())
+_NARROWING = frozenset("pour parce avant because until before".split())
+_BEING = frozenset("être sera seront serait seraient be".split())
+_NOT_YET = MODALS | frozenset(
+    "will sera seront serait seraient va vont peut peuvent pourrait pourraient "
+    "doit doivent devrait devraient risque".split()
+)
+_CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
+
+
+def loses_a_qualifier(parse: Parse, kept: Sequence[int], verbs: Sequence[int], is_a_request: bool) -> bool:
+    if any(_denies(parse, index, kept, verbs) for index in parse.dropped(kept, is_a_negation)):
+        return True
+    if any(_softens(parse, index, kept, is_a_request) for index in parse.dropped(kept, _may_soften)):
+        return True
+    return any(
+        loss(parse, kept) for loss in (_widens_a_negation, _drops_a_reservation, _skips_a_contrast, _drops_a_bound)
+    )
+
+
+def turns_into_a_fact(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "le maire [sera] entendu" or "le maire [pourrait être] candidat". This needs no parse."""
+    for at, (before, after) in enumerate(pairwise(kept), 1):
+        gap = range(before + 1, after)
+        is_to_come = gap and parse.has_word(gap[-3:], _BEING) and parse.has_word(gap, _NOT_YET)
+        if is_to_come and not (parse.is_finite(after) or parse.is_a(after, "ADP") or parse.has_tag(kept[:at], "AUX")):
+            return True
+    return False
+
+
+def is_a_negation(parse: Parse, index: int) -> bool:
+    return parse.lower(index) in NEGATIONS
+
+
+def is_conditional(parse: Parse, index: int) -> bool:
+    return "Mood=Cnd" in parse.tokens[index].morph
+
+
+def _may_soften(parse: Parse, index: int) -> bool:
+    word = parse.lower(index)
+    return word in HEDGES or (parse.is_a(index, "AUX") and (word in MODALS or is_conditional(parse, index)))
+
+
+def _denies(parse: Parse, index: int, kept: Sequence[int], verbs: Sequence[int]) -> bool:
+    """Whether this dropped negation is that of a word that is kept."""
+    token = parse.tokens[index]
+    if token.head in kept or index + 1 in verbs or index - 1 in verbs or (token.lower == "ne" and index + 2 in verbs):
+        return True
+    noun = index + 2 if index + 2 in kept and parse.is_a(index + 1, "DET", "ADP", "ADJ") else index + 1
+    return token.lower in DENYING and noun in kept
+
+
+def _softens(parse: Parse, index: int, kept: Sequence[int], is_a_request: bool) -> bool:
+    token = parse.tokens[index]
+    if token.lower in HEDGES:
+        # The parse may be wrong, so the word beside it counts too.
+        beside = [one for one in (index + 1, index - 1)[: 1 + (parse.lang == "fr")] if one in kept]
+        return token.head in kept or (index + 1 in kept if token.tag == "ADV" else parse.has_tag(beside, "NOUN"))
+    return not is_a_request and token.head in kept and parse.tokens[token.head].tag not in NOMINAL
+
+
+def _widens_a_negation(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "he did not leave [because of the tax]"."""
+    return parse.lower(kept[-1] + 1) in _NARROWING and parse.has_word(kept, ("pas", "not", "n't"))
+
+
+def _skips_a_contrast(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "more rain in the [north than in the] south", or "a vote [against the plan] for a strike"."""
+    for at, (before, after) in enumerate(pairwise(kept), 1):
+        if not (gap := range(before + 1, after)):
+            continue
+        if parse.has_word(gap, ("que", "qu'", "than")) and parse.has_word(kept[:at], _COMPARATIVES):
+            return True
+        if parse.has_word(gap[-3:], _CONTRASTS) and not parse.is_a(after, *VERBAL, "PUNCT"):
+            return True
+    return False
+
+
+def _drops_a_bound(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[fewer than] ten drivers"."""
+    return any(
+        parse.is_a(number, "NUM") or parse.lower(number) in ("un", "une")
+        for number in kept
+        if parse.lower(number - 2) in _BOUNDS and number - 2 not in kept and parse.lower(number - 1) in (*OF, "than")
+    )
+
+
+def _drops_a_reservation(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "un an de prison [avec sursis]", "[l'avant] dernière étape" or "[less] safe"."""
+    return any(
+        parse.has_word(kept, ("prison", "emprisonnement")) if parse.lower(index) == "sursis" else index + 1 in kept
+        for index in parse.dropped(kept, _is_a_reservation)
+    )
+
+
+def _is_a_reservation(parse: Parse, index: int) -> bool:
+    word = parse.lower(index)
+    if word in ("moins", "less") and index + 1 in parse.sentence(index):
+        return parse.is_a(index + 1, "ADJ", "VERB") and parse.lower(index - 1) not in ("au", "du")
+    return word == "sursis" or (word == "avant" and parse.lower(index + 1).startswith("derni"))
