@@ -32,7 +32,7 @@ class Interest:
     def __init__(self, reading: Reading, lexicon: Lexicon, found: Sequence[Candidate]) -> None:
         """`found` is all the text's candidates, the most promising first."""
         parse, counts = reading.parse, reading.counts
-        self._parse, self._counts, self._pair_counts = parse, counts, reading.pair_counts
+        self._parse, self._counts = parse, counts
         repeated = [word for word, count in counts.items() if count > 1 and len(word) > 2]
         self._rarity = lexicon.rarities(chain(repeated, *parse.parts))
         self._keywords = {
@@ -90,27 +90,10 @@ class Interest:
             "quoted": kept[0] in parse.quote,
             "bare subject": not candidate.is_clause and parse.tokens[candidate.head].dep in SUBJECTS,
             "heading": _is_a_heading(parse, kept) and not _is_a_person(parse, candidate),
-            "split phrase": self._splits_a_phrase(kept),
             "introduced": is_introduced(parse, kept),
             "a matter": names_a_matter(parse, kept),
             "small talk": is_small_talk(parse, kept),
         }
-
-    def _splits_a_phrase(self, kept: Sequence[int]) -> bool:
-        """Whether it keeps one of two words that the text mostly writes together: "Affaires [étrangères]"."""
-        parts = self._parse.parts
-        for index in kept:
-            for other in index - 1, index + 1:
-                if other not in kept and other in self._parse.sentence(index) and parts[other] and parts[index]:
-                    pair = parts[min(index, other)][-1], parts[max(index, other)][0]
-                    together = self._pair_counts.get(pair, 0)
-                    if (
-                        together > 1
-                        and together >= 0.6 * self._counts[pair[other < index]]
-                        and FUNCTION_WORDS.isdisjoint(pair)
-                    ):
-                        return True
-        return False
 
     def _is_a_plain_word(self, index: int) -> bool:
         token = self._parse.tokens[index]
