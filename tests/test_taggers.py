@@ -4,6 +4,8 @@ import sys
 
 import pytest
 
+from skimtag import Titler
+from skimtag_streams.agents import tagger_process
 from tests.harness.processes import Worker, http
 
 
@@ -22,3 +24,14 @@ def test_a_tagger_that_starts_on_a_full_disk_degrades_titles_until_there_is_room
         resource.prlimit(pid, resource.RLIMIT_FSIZE, (unlimited, unlimited))
         assert (during["title"], during["degraded"]) == ("The team won the cup", "tagger_failed")
         assert title()["degraded"] == "not_confirmed"
+
+
+async def test_a_tagger_is_not_taken_for_hung_while_it_loads_a_pipeline(pipelines, monkeypatch):
+    monkeypatch.setattr(tagger_process, "_TIMEOUT_SECONDS", 0)
+    taggers, titler = tagger_process.Taggers(1), Titler()
+    try:
+        english = await taggers.draft(titler, "The team won the cup.", "en", "article")
+        french = await taggers.draft(titler, "Le club a gagné la coupe de France hier soir.", None, "article")
+    finally:
+        taggers.close()
+    assert [(one.lang, one.degraded) for one in (english, french)] == [("en", None), ("fr", None)]

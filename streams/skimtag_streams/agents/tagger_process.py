@@ -9,11 +9,13 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from multiprocessing.connection import Connection
 
+from skimtag.text.language import LANGUAGES
 from skimtag.titles.titler import Draft, Titler
 from skimtag_streams.errors import RecordError, as_record_error
 
 _ATTEMPTS = 2
 _TIMEOUT_SECONDS = 45.0
+_LOADING_SECONDS = 240.0  # at its low priority on a busy host, a process can take a minute to load a pipeline
 
 log = logging.getLogger(__name__)
 
@@ -48,13 +50,17 @@ class _Process:
         self._process.start()
         far_end.close()
         self._titler: Titler | None = None
+        self._unloaded = set(LANGUAGES)
 
     def draft(self, titler: Titler, text: str, lang: str | None, kind: str) -> Draft | RecordError:
         self._pipe.send((None if self._titler is titler else titler, text, lang, kind))
         self._titler = titler
-        if not self._pipe.poll(_TIMEOUT_SECONDS):
+        may_load = lang in self._unloaded if lang else bool(self._unloaded)
+        if not self._pipe.poll(_LOADING_SECONDS if may_load else _TIMEOUT_SECONDS):
             raise TimeoutError
         reply: Draft | RecordError = self._pipe.recv()
+        if isinstance(reply, Draft) and reply.content:  # which only tagging gives
+            self._unloaded.discard(reply.lang)
         return reply
 
     def kill(self) -> None:
