@@ -1,4 +1,6 @@
+import asyncio
 import json
+import os
 import resource
 import sys
 
@@ -6,6 +8,7 @@ import pytest
 
 from skimtag import Titler
 from skimtag_streams.agents import tagger_process
+from skimtag_streams.errors import RecordError
 from tests.harness.processes import Worker, http
 
 
@@ -35,3 +38,28 @@ async def test_a_tagger_is_not_taken_for_hung_while_it_loads_a_pipeline(pipeline
     finally:
         taggers.close()
     assert [(one.lang, one.degraded) for one in (english, french)] == [("en", None), ("fr", None)]
+
+
+class Fragile(Titler):
+    def drafts(self, documents):
+        texts = [text for text, _, _ in documents]
+        if any("crash" in text for text in texts):
+            os._exit(1)
+        if any("error" in text for text in texts):
+            raise IndexError
+        return super().drafts(documents)
+
+
+async def test_a_document_that_fails_in_a_batch_takes_no_other_with_it(pipelines):
+    texts = [f"The {word} surprised the town." for word in "storm vote error flood strike crash verdict".split()]
+    taggers, titler = tagger_process.Taggers(1), Fragile()
+    try:
+        drafts = (taggers.draft(titler, text, "en", "article") for text in texts)
+        results = await asyncio.gather(*drafts, return_exceptions=True)
+    finally:
+        taggers.close()
+    outcomes = [type(one) if isinstance(one, Exception) else one.degraded for one in results]
+    assert outcomes == [None, None, RecordError, None, None, "tagger_failed", None]
+    assert all(
+        text.split()[1] in repr(one).lower() for text, one in zip(texts, results, strict=True) if "error" not in text
+    )

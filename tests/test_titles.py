@@ -186,3 +186,19 @@ def test_a_trained_model_keeps_the_shortener_that_it_learnt_from(tmp_path, monke
 def test_a_model_of_format_1_opens_with_its_name_and_its_house_style():
     result = Titler(Path(__file__).parent / "stored/titles-format-1").title(mail("poster", "recipe"), kind="email")
     assert (result.model, result.title) == ("titles-93c4ad68e934", "Recipe")
+
+
+@pytest.mark.parametrize("strategy", ["best", "catit"])
+def test_texts_drafted_together_get_the_titles_that_they_get_alone(samples, strategy):
+    texts = [TOWN, "", "Hi Ann,", "Das ist nicht gut und auch nicht schön.", *(sample["text"] for sample in samples)]
+    documents, titler = (
+        [(text, None, kind) for text in texts for kind in ("email", "article")],
+        Titler(strategy=strategy),
+    )
+
+    def outcome(draft):
+        return draft.lang, draft.degraded, draft.content, [one.title for one in draft.finalists]
+
+    together = [outcome(draft) for draft in titler.drafts(documents)]
+    assert together == [outcome(titler.draft(*document)) for document in documents]
+    assert sum(bool(content) for _, _, content, _ in together) > 10 and titler.drafts([]) == []

@@ -48,7 +48,7 @@ class Encoder:
         self._mix, *self._windows = map(_Layer, named("maxout"), named("layernorm"))
 
     def __call__(self, docs: Sequence["Doc"]) -> list[Array]:
-        words, gap = self._mix(self._embed(docs).T), len(self._windows)  # no sentence sees another across a gap
+        words, gap = self._alone(docs), len(self._windows)  # no sentence sees another across a gap
         lengths = [len(doc) for doc in docs]
         places = np.arange(sum(lengths)) + gap * np.repeat(np.arange(1, len(docs) + 1), lengths)
         around = np.zeros((3, len(words), len(places) + gap * (len(docs) + 1)), np.float32)
@@ -59,9 +59,13 @@ class Encoder:
             own += window(around.reshape(3 * len(words), -1))
         return np.split(own.T[places], np.cumsum(lengths[:-1], dtype=int))
 
-    def _embed(self, docs: Sequence["Doc"]) -> Array:
+    def _alone(self, docs: Sequence["Doc"]) -> Array:
+        """Each token out of its context, worked out once for all its like."""
         ops: Any = self._ops
-        *ids, spellings = np.vstack([doc.to_array([*self._attributes, "ORTH"]) for doc in docs]).T.copy()
+        traits = np.vstack([doc.to_array([*self._attributes, "ORTH"]) for doc in docs])
+        as_bytes = traits.view(f"V{traits[0].nbytes}")[:, 0]
+        _, distinct, its_like = np.unique(as_bytes, return_index=True, return_inverse=True)
+        *ids, spellings = traits[distinct].T.copy()
         parts = [
             ops.gather_add(table, ops.hash(column, seed) % len(table))
             for column, (table, seed) in zip(ids, self._tables, strict=True)
@@ -70,4 +74,4 @@ class Encoder:
             vectors: Any = docs[0].vocab.vectors
             rows = np.array([vectors.key2row.get(key, -1) for key in spellings.tolist()], int)
             parts.append(vectors.data[rows] @ projection * (rows >= 0)[:, None])
-        return np.hstack(parts)
+        return self._mix(np.hstack(parts).T).take(its_like, axis=1)

@@ -54,10 +54,16 @@ class _Pipeline:
     def is_bloated(self) -> bool:
         return len(self.language.vocab.strings) >= self._strings_at_load + _MAX_NEW_STRINGS
 
-    def tag(self, sentences: Sequence[str], parse: bool) -> list[Token]:
-        docs = {number: self.language.make_doc(sentence) for number, sentence in enumerate(sentences) if sentence}
+    def tag(self, texts: Sequence[Sequence[str]], parse: bool) -> list[list[Token]]:
+        tagged: list[list[Token]] = [[] for _ in texts]
+        docs = {
+            (text, number): self.language.make_doc(sentence)
+            for text, sentences in enumerate(texts)
+            for number, sentence in enumerate(sentences)
+            if sentence
+        }
         if not docs:
-            return []
+            return tagged
         batch = list(docs.values())
         for doc, states in zip(batch, self._encode(batch), strict=True):
             doc.tensor = states  # where the tagger and the parser look for them
@@ -66,10 +72,9 @@ class _Pipeline:
         for pipe in (self._tagger, self._parser) if parse else (self._tagger,):
             pipe.set_annotations(batch, pipe.predict(batch))
         entities = iter(self._recognise(batch)) if parse else repeat("")
-        tokens: list[Token] = []
-        for number, doc in docs.items():
-            tokens += self._tokens(doc, number, len(tokens), list(islice(entities, len(doc))))
-        return tokens
+        for (text, number), doc in docs.items():
+            tagged[text] += self._tokens(doc, number, len(tagged[text]), list(islice(entities, len(doc))))
+        return tagged
 
     def _tokens(self, doc: "Doc", sentence: int, offset: int, entities: Sequence[str]) -> Iterator[Token]:
         tags, states, strings = self._rules.apply(doc), np.asarray(doc.tensor, np.float16), doc.vocab.strings
@@ -101,9 +106,13 @@ class Tagger:
         return self._loaded[lang].language
 
     def tag(self, sentences: Sequence[str], lang: str, parse: bool = True) -> list[Token]:
+        return self.tag_all([sentences], lang, parse)[0]
+
+    def tag_all(self, texts: Sequence[Sequence[str]], lang: str, parse: bool = True) -> list[list[Token]]:
+        """Each text is a list of sentences."""
         with self._lock:
             self.load(lang)
-            return self._loaded[lang].tag(sentences, parse)
+            return self._loaded[lang].tag(texts, parse)
 
 
 TAGGER = Tagger()  # one for the process, as the pipelines take 500 MB

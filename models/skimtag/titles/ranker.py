@@ -1,6 +1,6 @@
 """The learnt ranker: each word's chance to be in the title, then each candidate's expected ROUGE-1."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from itertools import islice
 
@@ -12,7 +12,8 @@ from skimtag.titles.features import CUES_PER_WORD, Reading, candidate_features, 
 from skimtag.titles.form import rough_form, soundness, weigh
 from skimtag.titles.interest import Interest
 from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.shortener.search import Lead
+from skimtag.titles.parse import Parse
+from skimtag.titles.shortener.search import Lead, Paths
 
 _PRIOR_WEIGHT = 4.0
 _STEERING = 2.0  # what a sure title word is worth to the search, in log-probability
@@ -61,9 +62,22 @@ class Ranker:
 
     def propose(self, lead: Lead, chances: list[float], kind: str, max_words: int) -> list[Candidate]:
         """The few candidates that are worth weighing in full."""
-        parse, steering = lead.parse, _STEERING / self.form_weight
-        bonuses = [-np.inf if index in parse.noise else steering * chance for index, chance in enumerate(chances)]
-        paths = lead.shorten(max_words, bonuses, _BEAM[kind])
+        return self.propose_all([lead], [chances], kind, max_words)[0]
+
+    def propose_all(
+        self, leads: Sequence[Lead], chances: Sequence[list[float]], kind: str, max_words: int
+    ) -> list[list[Candidate]]:
+        steering, parses = _STEERING / self.form_weight, [lead.parse for lead in leads]
+        bonuses = [
+            [-np.inf if index in parse.noise else steering * chance for index, chance in enumerate(own)]
+            for parse, own in zip(parses, chances, strict=True)
+        ]
+        paths = Lead.shorten_all(leads, max_words, bonuses, _BEAM[kind])
+        return [self._most_promising(*text, kind, max_words) for text in zip(parses, paths, chances, strict=True)]
+
+    def _most_promising(
+        self, parse: Parse, paths: Paths, chances: list[float], kind: str, max_words: int
+    ) -> list[Candidate]:
         shared, sizes = np.append(chances, 0.0)[paths.tokens].sum(axis=1), (paths.tokens >= 0).sum(axis=1)
         promise = 2 * shared / (sizes + self.title_words) + self.form_weight * rough_form(parse, paths, kind)
         best_first = paths.in_order(np.argsort(-promise, kind="stable"))

@@ -1,52 +1,23 @@
 """The titler: it names the queries that it needs, is given the answers, and ranks."""
 
-from collections import Counter
 from collections.abc import Callable, Generator, Sequence
-from dataclasses import dataclass, field
 
-from skimtag.errors import PipelineMissingError
 from skimtag.storage import StrPath
-from skimtag.text.language import detect_language, unsupported
-from skimtag.text.prose import plain
-from skimtag.text.tagging import TAGGER
-from skimtag.text.words import has_word
 from skimtag.titles import catit
-from skimtag.titles.best import Best, Finalist, shortlist
+from skimtag.titles.best import Best
+from skimtag.titles.drafting import MAX_WORDS, PARSED_WORDS, Draft, Drafter, read_lead
 from skimtag.titles.evidence import NOT_CONFIRMED, Answer, Corpus, Notebook, Query, TitleResult, Verdict
-from skimtag.titles.features import Reading
 from skimtag.titles.lexicon import NO_CORPUS
 from skimtag.titles.measures import MEASURES
 from skimtag.titles.model import TitleModel
-from skimtag.titles.parse import Parse, noisy_tokens
-from skimtag.titles.shortener.search import Lead
-from skimtag.titles.source import first_words, lead, source_of
-from skimtag.titles.surface import MAX_CHARS, capitalised
 
-MAX_WORDS = {"article": 12, "email": 8}
-# Whole sentences are parsed until this many words are reached. More gave no better titles.
-PARSED_WORDS = {"article": 70, "email": 32}
+__all__ = ["DEFAULT_MAX_QUERIES", "MAX_WORDS", "PARSED_WORDS", "Draft", "Inquiry", "Search", "Titler", "read_lead"]
+
 DEFAULT_MAX_QUERIES = 60  # CATIT needs about 27 on average, but a cap of 30 changes one winner in eight
 _ALTERNATIVES = 3
 
 Search = Callable[[list[Query]], Sequence[Answer]]
 Inquiry = Generator[list[Query], Sequence[Answer], TitleResult]
-
-
-@dataclass
-class Draft:
-    """All that tagging gives. It can be pickled, so tagging can run in another process."""
-
-    lang: str
-    kind: str
-    finalists: list[Finalist] = field(default_factory=list)
-    content: Counter[str] = field(default_factory=Counter)
-    terms: catit.Terms | None = None
-    degraded: str | None = None
-
-
-def read_lead(text: str, lang: str, kind: str) -> Reading | None:
-    sentences = lead(text, kind, PARSED_WORDS[kind])
-    return Reading.of(Parse(sentences, TAGGER.tag(sentences, lang), lang), text) if sentences else None
 
 
 class Titler:
@@ -87,7 +58,8 @@ class Titler:
         if max_words is not None and max_words < 2:
             raise ValueError(f"max_words must be at least 2, found {max_words}")
         self._model = model if isinstance(model, TitleModel) else TitleModel.load(model)
-        self._strategy, self._max_words, self._exhaustive = strategy, max_words, exhaustive
+        self._strategy, self._exhaustive = strategy, exhaustive
+        self._drafter = Drafter(self._model, strategy, max_words)
         self._measure = measure if strategy == "catit" else "dice"
         self._k = k
         self._max_queries = None if exhaustive else max_queries
@@ -109,33 +81,11 @@ class Titler:
 
     def draft(self, text: str, lang: str | None = None, kind: str = "article", *, tagging: bool = True) -> Draft:
         """The slow half of `title`, which needs no search. Without `tagging` it gives the text's first words."""
-        if kind not in MAX_WORDS:
-            raise ValueError(f"kind must be 'article' or 'email', found {kind!r}")
-        source = source_of(text, kind)
-        lang = lang or detect_language(source.text)
-        draft = Draft(lang, kind, degraded=unsupported(lang) if has_word(source.text) else "no_words")
-        limit = min(self._max_words or MAX_WORDS[kind], MAX_WORDS[kind])
-        if not tagging:
-            draft.degraded = draft.degraded or "tagger_failed"
-        if not draft.degraded and not source.is_title:
-            try:
-                if self._strategy == "catit":
-                    sentences = lead(source.text, kind, catit.MAX_WORDS)
-                    tokens = TAGGER.tag(sentences, lang, parse=False)
-                    draft.terms = catit.Terms.of(tokens, noisy_tokens(sentences, tokens))
-                    draft.content = draft.terms.counts()
-                    return draft
-                self._shortlist(draft, source.text, limit)
-            except PipelineMissingError:
-                draft.degraded = "pipeline_missing"
-        if not draft.finalists and has_word(source.text):
-            sentences = (
-                [source.text] if source.is_title else [*lead(source.text, kind, PARSED_WORDS[kind]), source.text]
-            )
-            last_resort = next(word for word in plain(source.text).split() if has_word(word))
-            title = first_words(sentences, limit) or capitalised(last_resort[:MAX_CHARS])
-            draft.finalists = [Finalist(title, 0.0, "")]
-        return draft
+        return self._drafter.drafts([(text, lang, kind)], tagging=tagging)[0]
+
+    def drafts(self, documents: Sequence[tuple[str, str | None, str]]) -> list[Draft]:
+        """`draft` for each text, language and kind. About 16 at once take a third less time."""
+        return self._drafter.drafts(documents)
 
     def inquire(self, draft: Draft, corpus: Corpus = NO_CORPUS) -> Inquiry:
         """The other half: a generator that yields lists of queries, is sent their answers, and returns the result."""
@@ -162,18 +112,3 @@ class Titler:
             result.alternatives = [one.title for one in others if one.validated or draft.terms is None][:_ALTERNATIVES]
             result.candidates = [{"title": one.title, "validated": one.validated, **one.factors} for one in verdicts]
         return result
-
-    def _shortlist(self, draft: Draft, text: str, limit: int) -> None:
-        reading = read_lead(text, draft.lang, draft.kind)
-        if reading is None:
-            return
-        lexicon, ranker = self._model.lexicons[draft.lang], self._model.rankers[draft.kind]
-        encoded = Lead(self._model.shortener, reading.parse)
-        chances = ranker.chances(reading, encoded, lexicon)
-        found = ranker.propose(encoded, chances, draft.kind, limit)
-        draft.finalists = shortlist(reading.parse, ranker.rank(reading, lexicon, chances, found, draft.kind), chances)
-        parts = zip(reading.parse.tokens, reading.parse.parts, strict=True)
-        tagged = {word for token, part in parts if token.tag in ("NOUN", "PROPN", "ADJ") for word in part}
-        draft.content.update(
-            {word: count for word, count in reading.counts.items() if word in tagged or word in lexicon.content_words}
-        )

@@ -84,25 +84,29 @@ class Shortener:
         keys, meanings, states, heads = map(np.concatenate, islice(zip(*sentences, strict=True), 4))
         tokens = self._weights["keys"].take(keys.T, axis=0).sum(axis=0) + self._linear(f"state.{lang}", states)
         tokens = np.maximum(tokens + self._linear("meaning", self.arrays["meanings"][meanings].astype(np.float32)), 0)
-        heads = heads + firsts
-        has_child = (heads == np.arange(len(heads))[:, None]).astype(np.float32)
-        family = np.hstack([tokens, tokens[heads], has_child @ tokens / 2])
+        children = [
+            (one.heads == np.arange(len(own))[:, None]).astype(np.float32) @ own
+            for one, own in zip(sentences, np.split(tokens, np.unique(firsts)[1:]), strict=True)
+        ]
+        family = np.hstack([tokens, tokens[heads + firsts], np.vstack(children) / 2])
         return np.asarray(tokens + np.maximum(self._linear("tree", family), 0))
 
     def _read_both_ways(self, tokens: Array, number: Array, place: Array, sizes: Array) -> Array:
         """All sentences and both directions advance together, as NumPy's cost is in the number of calls."""
         _, width, gates = self._recurrent.shape
-        from_end = sizes[number] - 1 - place
-        given = np.zeros((sizes.max(), 2, len(sizes), gates), np.float32)
-        given[place, 0, number] = self._linear("forward", tokens)
-        given[from_end, 1, number] = self._linear("backward", tokens)
+        # Tokens are laid out step by step. Within a step the longest sentences come first, as they go on longest.
+        unfinished = np.bincount(place)
+        starts, rank = unfinished.cumsum() - unfinished, np.argsort(np.argsort(-sizes))[number]
+        forward, backward = starts[place] + rank, starts[sizes[number] - 1 - place] + rank
+        given, read = (np.empty((2, len(tokens), size), np.float32) for size in (gates, width))
+        given[0, forward], given[1, backward] = self._linear("forward", tokens), self._linear("backward", tokens)
         output = cell = np.zeros((2, len(sizes), width), np.float32)
-        read = np.empty((len(given), *output.shape), np.float32)
-        for step, row in enumerate(given):
-            row += output @ self._recurrent
-            output, cell = _lstm(row, cell)
-            read[step] = output
-        return np.hstack([read[place, 0, number], read[from_end, 1, number]])
+        for start, count in zip(starts.tolist(), unfinished.tolist(), strict=True):
+            step = output[:, :count] @ self._recurrent
+            step += given[:, start : start + count]
+            output, cell = _lstm(step, cell[:, :count])
+            read[:, start : start + count] = output
+        return np.hstack([read[0, forward], read[1, backward]])
 
 
 def _halved(weights: Array) -> Array:
