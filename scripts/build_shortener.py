@@ -30,6 +30,7 @@ from word_table import word_table
 EPOCHS, BATCH, LEARNING_RATE = 14, 32, 3e-3
 MIN_KEY_COUNT = 8
 SALIENCE_WEIGHT = 0.1
+LOSS_WEIGHTS = torch.tensor([0.6, 2.0, 2.0])  # of `losses`: left equal, the written titles drown the verdicts
 
 
 @dataclass
@@ -122,7 +123,7 @@ def train(model: Model, examples: list[Example], held_out: list[Example], epochs
     for epoch in range(epochs):
         for batch in batches(examples, generator):
             optimiser.zero_grad()
-            (losses(model, by_place, batch, generator).sum() / BATCH).backward()
+            (losses(model, by_place, batch, generator) @ LOSS_WEIGHTS / BATCH).backward()
             torch.nn.utils.clip_grad_norm_(model.parameters(), 5.0)
             optimiser.step()
             schedule.step()

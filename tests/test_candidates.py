@@ -122,6 +122,16 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
         ("We met for approx[. three hours.]", "en", None),
         ("La fête du port a lieu[ ce dimanche.]", "fr", None),
         ("Paul Roy devient l'homme[ le plus riche du pays.]", "fr", None),
+        ("La ville a publié sur son site, [mardi soir, ]une carte[.]", "fr", None),
+        (
+            "La ville a publié sur son site[, mardi soir,] une carte[.]",
+            "fr",
+            "La ville a publié sur son site une carte",
+        ),
+        ("Le maire [veut ]fermer l'école[.]", "fr", None),
+        ("[Sur ]le site de la ville, le maire répond aux parents[.]", "fr", None),
+        ("Anne Roy devient la nouvelle[ directrice du musée.]", "fr", None),
+        ("[We meet at 9:00 ]AM in the boiler room[.]", "en", None),
         ("[Le ministre a appelé ]les banques à prêter aux artisans[.]", "fr", None),
     ],
 )

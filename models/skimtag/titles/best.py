@@ -12,6 +12,7 @@ from skimtag.titles.candidates import Candidate
 from skimtag.titles.evidence import Answer, Notebook, Query, Verdict
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.parse import CONTENT, Parse
+from skimtag.titles.valency import seems_to_lack_an_object
 
 SHORTLIST = 5
 SEARCHED = 3  # three queries each at most
@@ -31,7 +32,7 @@ def shortlist(parse: Parse, ranked: Sequence[tuple[float, Candidate]], chances: 
     taken: list[set[str]] = []
     for score, candidate in ranked:
         own = set(words(candidate.title))
-        if chosen and candidate.path.fluency < _LEAST_FLUENCY:
+        if chosen and (candidate.path.fluency < _LEAST_FLUENCY or seems_to_lack_an_object(parse, candidate.tokens)):
             continue
         if all(len(own & other) / len(own | other) < 0.66 for other in taken):
             taken.append(own)

@@ -89,6 +89,7 @@ class Interest:
             "background": any("Tense=Imp" in token.morph for token in tokens),
             "quoted": kept[0] in parse.quote,
             "bare subject": not candidate.is_clause and parse.tokens[candidate.head].dep in SUBJECTS,
+            "indefinite": not candidate.is_clause and first.lower in ("un", "une", "a", "an"),
             "heading": _is_a_heading(parse, kept) and not _is_a_person(parse, candidate),
             "introduced": is_introduced(parse, kept),
             "a matter": names_a_matter(parse, kept),

@@ -8,11 +8,14 @@ from skimtag.titles.parse import PEOPLE, VERBAL, Parse
 
 _RELATIVES = frozenset("dont lequel laquelle lesquels lesquelles où qu' que".split())
 _YOUNG = frozenset({"petit", "petite", "jeune"})
+_OPENING_AN_OBJECT = DEFINITE | {"un", "une", "son", "sa", "ses"}
 _FAR = 7  # tokens skipped, after which a complement is mostly another word's
 
 
 def has_a_bad_seam(parse: Parse, kept: Sequence[int]) -> bool:
-    in_french = _splits_a_date, _strands_an_article, _strands_a_comma, _turns_passive, _enters_a_relative_clause
+    in_french = _splits_a_date, _strands_an_article, _strands_a_comma, _turns_passive, _enters_a_clause
+    if parse.lang == "fr" and _parts_a_verb_from_its_object(parse, kept):
+        return True
     return any(
         parse.has_word(range(before + 1, after), (":", ";"))
         or (parse.lang == "fr" and any(fault(parse, before, after) for fault in in_french))
@@ -56,15 +59,20 @@ def _strands_an_article(parse: Parse, before: int, after: int) -> bool:
 
 def _strands_a_comma(parse: Parse, before: int, after: int) -> bool:
     """As in "le maire inaugure [en avril], la piscine". The tagger takes many such verbs for adjectives."""
-    is_before_an_object = parse.lower(after) == "," and parse.lower(after + 1) in (
-        *DEFINITE,
-        "un",
-        "une",
-        "son",
-        "sa",
-        "ses",
-    )
+    is_before_an_object = parse.lower(after) == "," and parse.lower(after + 1) in _OPENING_AN_OBJECT
     return is_before_an_object and parse.is_a(before, "VERB", "ADJ") and parse.lower(before + 1) != ","
+
+
+def _parts_a_verb_from_its_object(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "a publié sur son site, [mardi,] une carte", which keeps one comma of a pair."""
+    commas = [at for at, index in enumerate(kept[:-1]) if parse.lower(index) == ","]
+    if len(commas) != 1 or parse.lower(kept[commas[0] + 1]) not in _OPENING_AN_OBJECT:
+        return False
+    verbs = [at for at, index in enumerate(kept) if parse.is_a(index, "VERB")]
+    if not verbs or verbs[-1] > commas[0] or not parse.is_a(kept[verbs[-1] + 1], "ADP"):
+        return False
+    skipped = (index for index in range(kept[verbs[-1]], kept[commas[0] + 1]) if index not in kept)
+    return parse.has_word(skipped, (",",))
 
 
 def _turns_passive(parse: Parse, before: int, after: int) -> bool:
@@ -75,8 +83,10 @@ def _turns_passive(parse: Parse, before: int, after: int) -> bool:
     return parse.has_word(skipped[-5:], AVOIR) and not parse.has_word(skipped[-3:], ("été",))
 
 
-def _enters_a_relative_clause(parse: Parse, before: int, after: int) -> bool:
-    """As in "la barge [sur laquelle étaient] posées les fusées"."""
+def _enters_a_clause(parse: Parse, before: int, after: int) -> bool:
+    """As in "la barge [sur laquelle étaient] posées les fusées", or "le maire [veut] fermer l'école"."""
+    if "VerbForm=Inf" in parse.tokens[after].morph and parse.is_a(before, "NOUN", "PROPN", "ADJ"):
+        return parse.is_a(after - 1, *VERBAL, "ADP")
     return parse.is_a(after, *VERBAL, "ADJ", "NOUN") and any(
         parse.lower(index) in _RELATIVES
         and not parse.has_word(range(index, after), (",",))

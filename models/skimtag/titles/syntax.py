@@ -1,10 +1,10 @@
 """Faults of grammar that the shortener is known to commit, and that rules can see."""
 
-import re
 from collections.abc import Sequence
 from itertools import chain, pairwise, takewhile
 
 from skimtag.titles.claims import verbs_of
+from skimtag.titles.edges import has_a_bad_edge
 from skimtag.titles.grammar import DEFINITE, NEGATIONS, NEVER_HEADS, SPEAKING
 from skimtag.titles.parse import SUBJECTS, VERBAL, Parse
 from skimtag.titles.seams import has_a_bad_seam
@@ -14,14 +14,12 @@ _OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "whic
 _ARTICLES = DEFINITE | {"a", "an", "un", "une", "des"}
 _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"})  # after these, "que" opens no clause
 _SECOND_NEGATIONS = (NEGATIONS | {"plus", "que", "qu'", "personne"}) - {"ne", "n'"}
-_NEVER_LAST = frozenset({"no", "approx", "ext", "regard", "respect"})
-_URGING = re.compile("accus|appel|invit|exhort|incit|soupçonn|oblig|contrai|empêch|autoris|perm[ei]|demand|reproch")
 
 
 def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
     gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
-    halves = _has_half_a_pair, _has_half_a_negation, _asks_half, _starts_inside_a_phrase, _ends_inside_a_phrase
-    others = has_a_bad_seam, lacks_a_complement, _runs_into_an_insertion, _disagrees, _stutters, _lacks_its_urging_verb
+    halves = _has_half_a_pair, _has_half_a_negation, _asks_half
+    others = has_a_bad_edge, has_a_bad_seam, lacks_a_complement, _runs_into_an_insertion, _disagrees, _stutters
     return any(fault(parse, kept) for fault in (*gaps, *halves, *others, _has_a_bare_subject))
 
 
@@ -127,43 +125,6 @@ def _has_half_a_pair(parse: Parse, kept: Sequence[int]) -> bool:
 def _has_half_a_negation(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "ne seront [plus] admis"."""
     return parse.has_word(kept, ("ne", "n'")) and not parse.has_word(kept, _SECOND_NEGATIONS)
-
-
-def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "la fête a lieu [à Lyon]", "l'homme [le plus riche]", "docket no[. 5]" or "the data Acme [wants]"."""
-    last = kept[-1]
-    if parse.lang == "fr":
-        is_a_superlative = parse.lower(last + 1) in ("le", "la", "les") and parse.lower(last + 2) in ("plus", "moins")
-        return is_a_superlative or parse.lower(last) in ("lieu", "mise")
-    opening = min(parse.left_edge(last), last) if parse.tokens[last].dep in SUBJECTS else last
-    opens_a_clause = opening - 1 in kept and parse.is_a(opening - 1, "NOUN") and parse.is_a(last, "PROPN", "NOUN")
-    has_its_verb = last + 1 in parse.sentence(last) and parse.is_finite(last + 1)
-    is_a_subject = has_its_verb and (opening < last or parse.is_a(last, "PROPN"))
-    return parse.lower(last) in _NEVER_LAST or (opens_a_clause and is_a_subject)
-
-
-def _starts_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "per my note[, …]", "[in] charge of hiring", or "[the note] I wrote for Ann"."""
-    first = kept[0]
-    is_a_preposition = parse.is_a(first, "ADP", "SCONJ") and parse.lower(first) != "vers"
-    if is_a_preposition and not any(map(parse.is_finite, kept)) and not parse.has_word(kept, (",", ":")):
-        return True
-    if parse.lower(first - 1) == "in" and parse.lower(first + 1) == "of" and not parse.is_name(first):
-        return True
-    return parse.is_a(first, "PRON") and any(
-        (token := parse.tokens[one]).dep == "relcl" and token.head < first for one in kept
-    )
-
-
-def _lacks_its_urging_verb(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "[a appelé] les banques à prêter"."""
-    before = range(max(kept[0] - 7, parse.sentence(kept[0])[0]), kept[0])
-    if parse.lang != "fr" or any(map(parse.is_finite, kept)):
-        return False
-    return any(parse.is_a(one, "VERB") and _URGING.match(parse.lower(one)) for one in before) and any(
-        "VerbForm=Inf" in parse.tokens[one].morph and parse.has_word((one - 1, one - 2), ("à", "de", "d'"))
-        for one in kept[2:]
-    )
 
 
 def _stutters(parse: Parse, kept: Sequence[int]) -> bool:

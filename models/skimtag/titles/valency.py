@@ -11,7 +11,7 @@ _ENDINGS = "(?:e|es|ent|ée?s?|er|ant|ait|aient|era|nt|s|t|ne|nent)?"
 _PREPOSITIONS = [
     (re.compile(f"(?:{stems.replace(' ', '|')}){_ENDINGS}"), prepositions.split())
     for stems, prepositions in {
-        "plac plaç transform converti": "en sous dans sur à au parmi",
+        "plac plaç transform converti plong": "en sous dans sur à au parmi",
         "reli confi inflig autoris oblig contrai incit invit oppos compar attribu consacr soum[ei]": "à au aux",
         "qualifi empêch décid": "de d' du des",
         "alert plaid voile revenu revient hommage": "sur pour contre en à au aux quant",

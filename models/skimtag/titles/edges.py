@@ -1,0 +1,71 @@
+"""Whether a title starts and ends where a phrase does."""
+
+import re
+from collections.abc import Sequence
+
+from skimtag.titles.parse import NOMINAL, SUBJECTS, Parse
+
+_NEVER_LAST = frozenset({"no", "approx", "ext", "regard", "respect"})
+_URGING = re.compile("accus|appel|invit|exhort|incit|soupçonn|oblig|contrai|empêch|autoris|perm[ei]|demand|reproch")
+_ENDING_A_TIME = re.compile(r"[ap]\.?m\b")
+
+
+def has_a_bad_edge(parse: Parse, kept: Sequence[int]) -> bool:
+    starts = _starts_inside_a_phrase, _starts_inside_a_time, _starts_inside_an_opening, _lacks_its_urging_verb
+    return any(fault(parse, kept) for fault in (*starts, _ends_inside_a_phrase, _ends_before_its_noun))
+
+
+def _starts_inside_a_time(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[9:00] AM-10:30 AM"."""
+    return parse.lower(kept[0] - 1)[-1:].isdigit() and bool(_ENDING_A_TIME.match(parse.lower(kept[0])))
+
+
+def _starts_inside_an_opening(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[sur] le site de la ville, le maire s'explique"."""
+    verb = next(filter(parse.is_finite, kept), kept[0])
+    commas = sum(parse.lower(index) == "," for index in kept if index < verb)
+    return commas == 1 and kept[0] > 0 and parse.is_a(kept[0] - 1, "ADP")
+
+
+def _ends_before_its_noun(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "Anne Roy visite le nouvel [hôpital]"."""
+    last = kept[-1]
+    has_its_noun = last + 1 in parse.sentence(last) and parse.is_a(last + 1, *NOMINAL) and not parse.is_time(last + 1)
+    return has_its_noun and parse.is_a(last, "ADJ") and parse.has_tag(kept[-2:-1], "DET")
+
+
+def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "la fête a lieu [à Lyon]", "l'homme [le plus riche]", "docket no[. 5]" or "the data Acme [wants]"."""
+    last = kept[-1]
+    if parse.lang == "fr":
+        is_a_superlative = parse.lower(last + 1) in ("le", "la", "les") and parse.lower(last + 2) in ("plus", "moins")
+        return is_a_superlative or parse.lower(last) in ("lieu", "mise")
+    opening = min(parse.left_edge(last), last) if parse.tokens[last].dep in SUBJECTS else last
+    opens_a_clause = opening - 1 in kept and parse.is_a(opening - 1, "NOUN") and parse.is_a(last, "PROPN", "NOUN")
+    has_its_verb = last + 1 in parse.sentence(last) and parse.is_finite(last + 1)
+    is_a_subject = has_its_verb and (opening < last or parse.is_a(last, "PROPN"))
+    return parse.lower(last) in _NEVER_LAST or (opens_a_clause and is_a_subject)
+
+
+def _starts_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "per my note[, …]", "[in] charge of hiring", or "[the note] I wrote for Ann"."""
+    first = kept[0]
+    is_a_preposition = parse.is_a(first, "ADP", "SCONJ") and parse.lower(first) != "vers"
+    if is_a_preposition and not any(map(parse.is_finite, kept)) and not parse.has_word(kept, (",", ":")):
+        return True
+    if parse.lower(first - 1) == "in" and parse.lower(first + 1) == "of" and not parse.is_name(first):
+        return True
+    return parse.is_a(first, "PRON") and any(
+        (token := parse.tokens[one]).dep == "relcl" and token.head < first for one in kept
+    )
+
+
+def _lacks_its_urging_verb(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[a appelé] les banques à prêter"."""
+    before = range(max(kept[0] - 7, parse.sentence(kept[0])[0]), kept[0])
+    if parse.lang != "fr" or any(map(parse.is_finite, kept)):
+        return False
+    return any(parse.is_a(one, "VERB") and _URGING.match(parse.lower(one)) for one in before) and any(
+        "VerbForm=Inf" in parse.tokens[one].morph and parse.has_word((one - 1, one - 2), ("à", "de", "d'"))
+        for one in kept[2:]
+    )
