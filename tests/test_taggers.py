@@ -1,8 +1,10 @@
 import asyncio
+import gc
 import json
 import os
 import resource
 import sys
+from concurrent.futures import Future
 
 import pytest
 
@@ -63,3 +65,22 @@ async def test_a_document_that_fails_in_a_batch_takes_no_other_with_it(pipelines
     assert all(
         text.split()[1] in repr(one).lower() for text, one in zip(texts, results, strict=True) if "error" not in text
     )
+
+
+async def test_a_steady_load_leaves_nothing_piling_up(pipelines):
+    taggers, titler, most = tagger_process.Taggers(1), Titler(), 0
+
+    async def client():
+        nonlocal most
+        for _ in range(10):
+            await taggers.draft(titler, "The team won the cup.", "en", "article")
+            most = max(most, sum(type(one) is Future for one in gc.get_objects(generation=0)))
+
+    gc.collect()
+    gc.disable()  # so that all new objects stay in the youngest generation
+    try:
+        await asyncio.gather(*(client() for _ in range(30)))
+    finally:
+        gc.enable()
+        taggers.close()
+    assert 0 < most < 100

@@ -95,12 +95,16 @@ class Taggers:
         self._idle: list[_Process] = []
         self._waiting: deque[_Job] = deque()
         self._lock = threading.Lock()
+        self._busy = 0
         self._closed = False
 
     async def draft(self, titler: Titler, text: str, lang: str | None, kind: str) -> Draft:
         job = _Job(titler, (text, lang, kind), Future())
-        self._waiting.append(job)
-        self._threads.submit(self._work)
+        with self._lock:
+            if self._busy < self.count:  # a task for each document would pile up, as one task takes many
+                self._threads.submit(self._drain)
+                self._busy += 1
+            self._waiting.append(job)
         return await asyncio.wrap_future(job.result)
 
     def close(self) -> None:
@@ -111,8 +115,11 @@ class Taggers:
         for job in list(self._waiting):
             job.result.cancel()
 
-    def _work(self) -> None:
-        jobs = self._next_batch()
+    def _drain(self) -> None:
+        while jobs := self._next_batch():
+            self._work([job for job in jobs if job.result.set_running_or_notify_cancel()])
+
+    def _work(self, jobs: list[_Job]) -> None:
         if len(jobs) > 1:
             with suppress(Exception):  # it comes again, for the document that causes it
                 drafts = self._attempt(jobs)
@@ -125,13 +132,17 @@ class Taggers:
                 job.result.set_exception(error)
 
     def _next_batch(self) -> list[_Job]:
+        """If there is none, the calling thread no longer counts as busy."""
         jobs: list[_Job] = []
         with self._lock:
+            if self._closed or not self._waiting:
+                self._busy -= 1
+                return []
             for _ in range(min(math.ceil(len(self._waiting) / self.count), _BATCH)):
                 if jobs and self._waiting[0].titler is not jobs[0].titler:
                     break
                 jobs.append(self._waiting.popleft())
-        return [job for job in jobs if job.result.set_running_or_notify_cancel()]
+        return jobs
 
     def _draft_alone(self, job: _Job) -> Draft:
         for _ in range(_ATTEMPTS):
