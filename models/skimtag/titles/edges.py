@@ -66,6 +66,5 @@ def _lacks_its_urging_verb(parse: Parse, kept: Sequence[int]) -> bool:
     if parse.lang != "fr" or any(map(parse.is_finite, kept)):
         return False
     return any(parse.is_a(one, "VERB") and _URGING.match(parse.lower(one)) for one in before) and any(
-        "VerbForm=Inf" in parse.tokens[one].morph and parse.has_word((one - 1, one - 2), ("à", "de", "d'"))
-        for one in kept[2:]
+        parse.is_infinitive(one) and parse.has_word((one - 1, one - 2), ("à", "de", "d'")) for one in kept[2:]
     )

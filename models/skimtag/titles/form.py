@@ -111,9 +111,7 @@ def _is_cut_short(parse: Parse, kept: Sequence[int]) -> bool:
     if len(rest) < 2:
         return False
     follower = parse.lower(rest[0])
-    if follower == "comme" or (
-        follower in ("à", "de", "d'") and any("VerbForm=Inf" in parse.tokens[one].morph for one in rest[1:3])
-    ):
+    if follower == "comme" or (follower in ("à", "de", "d'") and any(map(parse.is_infinitive, rest[1:3]))):
         return True  # "a appelé ses clients [à se calmer]"
     follows_a_noun = kept[-1] - 1 in kept and parse.is_a(kept[-1] - 1, "NOUN", "PROPN", "ADJ")
     if follows_a_noun and "VerbForm=Part" in last.morph and parse.is_a(kept[-1] + 1, "ADP"):

@@ -98,6 +98,7 @@ FUNCTION_WORDS = _set(
     "je j' il elle ils elles entre vers contre"
 )
 DEFINITE = _set("the le la les l' du au aux")
+INDEFINITE = _set("a an un une")
 # These take another form before a vowel.
 VOWEL_SENSITIVE = _set(
     "a an le la l' de d' du au que qu' ne n' se s' ce cet ma mon sa son nouvel nouveau bel beau vieil vieux"

@@ -66,6 +66,9 @@ class Parse:
     def is_a(self, index: int, *tags: str) -> bool:
         return self._tag(index) in tags
 
+    def is_infinitive(self, index: int) -> bool:
+        return "VerbForm=Inf" in self.tokens[index].morph
+
     def matching(self, index: int, test: Test) -> list[int]:
         """The tokens of its sentence that pass the test, which is run once for all the titles."""
         key = self.sentence(index), test

@@ -85,7 +85,7 @@ def _turns_passive(parse: Parse, before: int, after: int) -> bool:
 
 def _enters_a_clause(parse: Parse, before: int, after: int) -> bool:
     """As in "la barge [sur laquelle étaient] posées les fusées", or "le maire [veut] fermer l'école"."""
-    if "VerbForm=Inf" in parse.tokens[after].morph and parse.is_a(before, "NOUN", "PROPN", "ADJ"):
+    if parse.is_infinitive(after) and parse.is_a(before, "NOUN", "PROPN", "ADJ"):
         return parse.is_a(after - 1, *VERBAL, "ADP")
     return parse.is_a(after, *VERBAL, "ADJ", "NOUN") and any(
         parse.lower(index) in _RELATIVES

@@ -5,13 +5,13 @@ from itertools import chain, pairwise, takewhile
 
 from skimtag.titles.claims import verbs_of
 from skimtag.titles.edges import has_a_bad_edge
-from skimtag.titles.grammar import DEFINITE, NEGATIONS, NEVER_HEADS, SPEAKING
+from skimtag.titles.grammar import DEFINITE, INDEFINITE, NEGATIONS, NEVER_HEADS, SPEAKING
 from skimtag.titles.parse import SUBJECTS, VERBAL, Parse
 from skimtag.titles.seams import has_a_bad_seam
 from skimtag.titles.valency import lacks_a_complement
 
 _OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "which"})
-_ARTICLES = DEFINITE | {"a", "an", "un", "une", "des"}
+_ARTICLES = DEFINITE | INDEFINITE | {"des"}
 _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"})  # after these, "que" opens no clause
 _SECOND_NEGATIONS = (NEGATIONS | {"plus", "que", "qu'", "personne"}) - {"ne", "n'"}
 
