@@ -75,6 +75,15 @@ def shortening(marked, lang):
         ("The bank [could ]cut rates[.]", "en", False),
         ("[A man who had threatened his ]neighbour was arrested[.]", "en", False),
         ("A man [who had threatened his neighbour ]was arrested[.]", "en", True),
+        ("[Les pompiers ont éteint ]le feu [qui ]a ravagé l'usine[.]", "fr", True),
+        ("[Les pompiers ont éteint ]le feu [allumé par un homme qui ]a pris la fuite[.]", "fr", False),
+        ("[We write to inform you that ]your mailbox is full[.]", "en", True),
+        ("[We cannot confirm that ]your mailbox is full[.]", "en", False),
+        ("The lease [needs ]to be signed[.]", "en", True),
+        ("The lease [does not need ]to be signed[.]", "en", False),
+        ("[I have a few ]questions about the lease[.]", "en", True),
+        ("[Few ]tenants signed the lease[.]", "en", False),
+        ("[La marque a levé le voile sur ]un vélo électrique[.]", "fr", True),
     ],
 )
 def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_true):
@@ -133,6 +142,15 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
         ("Anne Roy devient la nouvelle[ directrice du musée.]", "fr", None),
         ("[We meet at 9:00 ]AM in the boiler room[.]", "en", None),
         ("[Le ministre a appelé ]les banques à prêter aux artisans[.]", "fr", None),
+        ("[I will be ]out of the office until May[.]", "en", "Out of the office until May"),
+        ("[Here is the ]lease with Acme[ Corporation.]", "en", "Lease with Acme"),
+        ("[Here is the ]lease with Acme[ Holdings Corporation.]", "en", None),
+        ("Le maire a exclu [mardi ]toute alliance[.]", "fr", "Le maire a exclu toute alliance"),
+        (
+            "Anne Roy s'est confiée sur son enfance[ au micro de la radio.]",
+            "fr",
+            "Anne Roy s'est confiée sur son enfance",
+        ),
     ],
 )
 def test_a_shortening_is_written_only_if_it_reads_well(marked, lang, title):

@@ -13,6 +13,7 @@ _PAUSES = frozenset({",", ";", ":", "-", "--", "–", "—", ".", "!", '"', "«"
 _SIDE_CLAUSES = ("conj", "acl", "acl:relcl", "relcl", "advcl", "xcomp", "pcomp")
 # "Selon les informations du journal" or "according to official figures" gives credit, and casts no doubt.
 _CREDITS = frozenset("information informations chiffres données communiqué figures data statistics".split())
+_NO_SPEAKERS = frozenset("fois moment instant heure occasion".split())  # after "pour le" or "pour la"
 
 
 def attribution(parse: Parse, kept: Sequence[int]) -> tuple[list[int], str | None]:
@@ -48,7 +49,8 @@ def _is_source(parse: Parse, index: int) -> bool:
         is_named = (
             is_named or parse.lower(index + 1) in ("lui", "elle", "eux", "elles") or parse.lower(index + 2) == "%"
         )
-        return is_named or (parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index)))
+        is_quoted = parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index))
+        return is_named or (is_quoted and not parse.has_word(range(index + 2, index + 4), _NO_SPEAKERS))
     names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
     return names_one and not parse.has_word(range(index + 2, index + 4), _CREDITS)
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from skimtag.titles.grammar import CONDITIONS, FIRMS, NEGATIONS, OF, ROLES, SPEAKING
+from skimtag.titles.grammar import CONDITIONS, FIRMS, MODALS, NEGATIONS, OF, ROLES, SPEAKING
 from skimtag.titles.parse import NOMINAL, SUBJECTS, VERBAL, Parse
 from skimtag.titles.qualifiers import is_a_negation, is_conditional, loses_a_qualifier, turns_into_a_fact
 
@@ -12,7 +12,7 @@ _FRAMING = frozenset({"que", "qu'", "dont", "that", "whether"})
 # Before "que" or "that", these leave the clause true.
 _ASSERTING = frozenset(
     "alors tandis depuis après parce dès sait savoir advised aware note know reminder reminded inform informed you "
-    "announce informe informer".split()
+    "announce informe informer alert notify advise remind report confirm".split()
 )
 _BEFORE_A_NAME = ROLES | FIRMS | {"the", "le", "la", "les", "l'"}
 _REVERSING = re.compile(
@@ -25,6 +25,9 @@ _DOUBTING = re.compile(
     r"accused|suspected|charged|tried|attempted|threatened|believed|thought|rumou?red|feared|pretended"
     r"|(?:accusé|soupçonné|suspecté|poursuivi|censé|tenté|menacé|failli|voulu|prétendu|cru)e?s?"
 )
+# These add nothing to the verb under them: "the lease [needs] to be signed".
+_TRANSPARENT = SPEAKING | _ASSERTING | frozenset("need needs going scheduled vient viennent".split())
+_RELATIVES = frozenset({"qui", "who", "which", "that"})
 _WANTING = frozenset("have need needs want wants get".split())
 
 
@@ -63,7 +66,8 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
 
 
 def _may_reverse(parse: Parse, index: int) -> bool:
-    return _REVERSING.fullmatch(parse.lower(index)) is not None
+    unveils = parse.lower(index + 2) == "voile"
+    return _REVERSING.fullmatch(parse.lower(index)) is not None and not unveils
 
 
 def _is_only_wanted(parse: Parse, kept: Sequence[int]) -> bool:
@@ -97,11 +101,19 @@ def _is_reversed(parse: Parse, kept: Sequence[int]) -> bool:
 def _is_embedded(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
     """Whether a verb has lost the one that it depends on, as in "[fears that] he lied" or "he [tried] to stop"."""
     governors = (
-        parse.tokens[token.head]
+        token.head
         for verb in verbs
         if (token := parse.tokens[verb]).dep in ("ccomp", "xcomp") and token.head < verb and token.head not in kept
     )
-    return any(governor.tag == "VERB" and governor.lower not in SPEAKING for governor in governors)
+    return any(
+        parse.is_a(one, "VERB") and (parse.lower(one) not in _TRANSPARENT or _is_qualified(parse, one))
+        for one in governors
+    )
+
+
+def _is_qualified(parse: Parse, verb: int) -> bool:
+    """As in "does not need", or "cannot confirm"."""
+    return parse.has_word(range(verb - 3, verb), NEGATIONS | MODALS)
 
 
 def _is_in_doubt(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
@@ -131,6 +143,8 @@ def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]
     subject = [index for index in kept if index < verbs[0] and parse.tokens[index].tag in NOMINAL]
     if not subject:
         return False
+    if _stands_for(parse, verbs[0] - 1, subject):
+        return False
     before = kept[0] - 1
     follows_a_participle = (
         before in parse.sentence(kept[0]) and parse.is_a(before, "VERB") and not parse.is_finite(before)
@@ -144,6 +158,12 @@ def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]
     has_lost_one = any(one not in kept for verb in verbs for one in parse.with_dep(verb, *SUBJECTS))
     heads = [parse.tokens[index] for index in subject if parse.tokens[index].head not in kept]
     return has_lost_one and any(token.dep in ("obj", "dobj", "pobj") for token in heads)
+
+
+def _stands_for(parse: Parse, pronoun: int, subject: Sequence[int]) -> bool:
+    """As in "le feu [qui] a ravagé l'usine"."""
+    between = range(subject[-1] + 1, pronoun)
+    return parse.lower(pronoun) in _RELATIVES and all(parse.is_a(one, "ADJ") for one in between)
 
 
 def _takes_the_speaker(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:

@@ -50,7 +50,7 @@ def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
 def _starts_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "per my note[, …]", "[in] charge of hiring", or "[the note] I wrote for Ann"."""
     first = kept[0]
-    is_a_preposition = parse.is_a(first, "ADP", "SCONJ") and parse.lower(first) != "vers"
+    is_a_preposition = parse.is_a(first, "ADP", "SCONJ") and not _only_seems_one(parse, first)
     if is_a_preposition and not any(map(parse.is_finite, kept)) and not parse.has_word(kept, (",", ":")):
         return True
     if parse.lower(first - 1) == "in" and parse.lower(first + 1) == "of" and not parse.is_name(first):
@@ -58,6 +58,13 @@ def _starts_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
     return parse.is_a(first, "PRON") and any(
         (token := parse.tokens[one]).dep == "relcl" and token.head < first for one in kept
     )
+
+
+def _only_seems_one(parse: Parse, preposition: int) -> bool:
+    """As in "out of the office", or a sentence that opens with "de nombreux élus" or "entre 10 et 20 élus"."""
+    word = parse.lower(preposition)
+    is_an_article = word == "des" or (word in ("de", "entre") and parse.is_a(preposition + 1, "ADJ", "NUM"))
+    return word in ("vers", "out") or "-" in word or (is_an_article and preposition == parse.sentence(preposition)[0])
 
 
 def _lacks_its_urging_verb(parse: Parse, kept: Sequence[int]) -> bool:

@@ -14,6 +14,7 @@ _NOT_YET = MODALS | frozenset(
     "will sera seront serait seraient va vont peut peuvent pourrait pourraient "
     "doit doivent devrait devraient risque".split()
 )
+_NO_HEDGES = frozenset({("a", "few"), ("if", "possible"), ("as", "possible"), ("as", "soon"), ("depuis", "peu")})
 _CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
 
 
@@ -47,6 +48,8 @@ def is_conditional(parse: Parse, index: int) -> bool:
 
 def _may_soften(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
+    if (parse.lower(index - 1), word) in _NO_HEDGES:
+        return False
     return word in HEDGES or (parse.is_a(index, "AUX") and (word in MODALS or is_conditional(parse, index)))
 
 

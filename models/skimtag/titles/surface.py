@@ -11,6 +11,7 @@ from skimtag.titles.shortener.inputs import sticks_to_the_last, sticks_to_the_ne
 MAX_CHARS = 140
 _NEVER_LAST = ("ADP", "DET", "CCONJ", "SCONJ", "AUX")
 _NAME_LINKS = ("of", "de", "d'", "du", "des", "van", "von", "el", "al", "ben", "&")
+_LEGAL_FORMS = frozenset("corp corporation inc incorporated llc llp l.l.c l.p ltd plc sa sas sarl gmbh".split())
 _MARKS = "«»“”\"‘'"
 _MULTIPLIERS = frozenset(
     "hundred thousand million billion trillion "
@@ -98,6 +99,8 @@ def _cuts_a_name(parse: Parse, kept: Sequence[int]) -> bool:
             if neighbour in kept and parse.lower(neighbour) in _NAME_LINKS and neighbour + step not in kept:
                 neighbour += step  # "Bank of | England"
             if neighbour in kept or neighbour not in parse.sentence(index) or parse.is_time(neighbour):
+                continue
+            if step > 0 and parse.lower(neighbour).rstrip(".") in _LEGAL_FORMS:
                 continue
             other = parse.tokens[neighbour]
             if step < 0 and entity in PEOPLE and other.entity not in PEOPLE:

@@ -13,6 +13,7 @@ from skimtag.titles.valency import lacks_a_complement
 _OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "which"})
 _ARTICLES = DEFINITE | INDEFINITE | {"des"}
 _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"})  # after these, "que" opens no clause
+_NEVER_EPITHETS = frozenset("tout toute tous toutes coupable coupables".split())
 _SECOND_NEGATIONS = (NEGATIONS | {"plus", "que", "qu'", "personne"}) - {"ne", "n'"}
 
 
@@ -93,9 +94,8 @@ def _has_an_orphan(parse: Parse, kept: Sequence[int]) -> bool:
         return True
     for before, after in pairwise(kept):
         token = parse.tokens[after]
-        is_an_epithet = token.tag == "ADJ" and (
-            (token.dep, token.head) == ("amod", after - 1) or parse.is_time(after - 1)
-        )
+        is_an_adjective = token.tag == "ADJ" and token.lower not in _NEVER_EPITHETS
+        is_an_epithet = is_an_adjective and ((token.dep, token.head) == ("amod", after - 1) or parse.is_time(after - 1))
         if after > before + 1 and (is_an_epithet or (parse.lower(before), token.lower) == ("ne", "pas")):
             return True
     return False

@@ -7,7 +7,7 @@ from functools import lru_cache
 from skimtag.titles.grammar import AVOIR
 from skimtag.titles.parse import VERBAL, Parse
 
-_ENDINGS = "(?:e|es|ent|ée?s?|er|ant|ait|aient|era|nt|s|t|ne|nent)?"
+_ENDINGS = "(?:e|es|ent|ée?s?|er|ait|aient|era|nt|s|t|ne|nent)?"
 _PREPOSITIONS = [
     (re.compile(f"(?:{stems.replace(' ', '|')}){_ENDINGS}"), prepositions.split())
     for stems, prepositions in {
@@ -32,9 +32,17 @@ def lacks_a_complement(parse: Parse, kept: Sequence[int]) -> bool:
         not parse.has_word(kept[at + 1 :], prepositions)
         and parse.has_word(range(index + 1, parse.sentence(index).stop), prepositions)
         for at, index in enumerate(kept)
-        if parse.is_a(index, "VERB") or parse.lower(index) in ("voile", "hommage")
+        if _may_call_for_one(parse, index)
         for prepositions in _called_for(parse.lower(index))
     )
+
+
+def _may_call_for_one(parse: Parse, index: int) -> bool:
+    word = parse.lower(index)
+    if word == "voile":
+        return parse.lower(index - 2).startswith(("lev", "lèv"))
+    confides = word.startswith("confi") and parse.has_word(range(index - 2, index), ("se", "s'"))
+    return word == "hommage" or (parse.is_a(index, "VERB") and not confides)
 
 
 @lru_cache(4096)
