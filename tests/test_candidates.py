@@ -6,6 +6,7 @@ import pytest
 
 from skimtag import Titler
 from skimtag.text.words import words
+from skimtag.titles.attribution import attribution
 from skimtag.titles.candidates import candidates
 from skimtag.titles.claims import keeps_the_claim
 from skimtag.titles.grammar import FUNCTION_WORDS
@@ -84,6 +85,12 @@ def shortening(marked, lang):
         ("[I have a few ]questions about the lease[.]", "en", True),
         ("[Few ]tenants signed the lease[.]", "en", False),
         ("[La marque a levé le voile sur ]un vélo électrique[.]", "fr", True),
+        ("[Le maire a annoncé lundi matin à la radio que ]la piscine rouvrira en mai[.]", "fr", True),
+        ("[Le maire a nié lundi matin à la radio que ]la piscine rouvrira en mai[.]", "fr", False),
+        ("[Le maire n'a pas confirmé lundi que ]la piscine rouvrira en mai[.]", "fr", False),
+        ("[Chargé de nettoyer le parking de la prison, ]le détenu s'est évadé[.]", "fr", True),
+        ("[Le préfet redoute que, faute de gardiens, ]le détenu prenne la fuite[.]", "fr", False),
+        ("Réunion de lundi[ annulée], le client est malade[.]", "fr", False),
     ],
 )
 def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_true):
@@ -116,6 +123,8 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
         ("Prices rose by 12[%.]", "en", None),
         ("Le maire a reçu [mardi ]5 mai les commerçants[.]", "fr", None),
         ("Le maire a reçu [mardi 5 mai ]les commerçants[.]", "fr", "Le maire a reçu les commerçants"),
+        ("Le parquet a requis [lundi ]six ans de prison[.]", "fr", "Le parquet a requis six ans de prison"),
+        ("[Voici le ]courrier sur le sinistre n°[ 24.]", "fr", None),
         ("Le conseil s'est livré à de [longs ]débats[.]", "fr", None),
         ("Des élèves [ont ]bloqué le lycée[.]", "fr", None),
         ("Le lycée [a été ]bloqué par des élèves[.]", "fr", "Le lycée bloqué par des élèves"),
@@ -156,6 +165,20 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
 def test_a_shortening_is_written_only_if_it_reads_well(marked, lang, title):
     parse, kept = shortening(marked, lang)
     assert (None if is_broken(parse, kept) else write(parse, kept)) == title
+
+
+@pytest.mark.parametrize(
+    ("marked", "mention"),
+    [
+        ("Le maire est populaire[, selon un sondage Ifop pour le journal de la ville.]", ", selon un sondage"),
+        ("Le maire est populaire[, selon un proche du directeur de son cabinet.]", None),
+        ("Le maire répond aux élus[ qui, selon lui, bloquent le budget.]", ""),
+        ("[Selon lui, ]les élus bloquent le budget[.]", None),
+        ('[Pour la première fois, ]le maire visite l\'école[ du "quartier neuf".]', ""),
+    ],
+)
+def test_a_claim_keeps_its_source(marked, mention):
+    assert attribution(*shortening(marked, "fr"))[1] == mention
 
 
 def test_the_event_beats_the_sentence_that_only_places_it():

@@ -3,34 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from skimtag.text.courtesy import without_courtesy, without_greeting
 from skimtag.text.sentences import MAX_CHARS, sentences
 from skimtag.text.words import clean, has_word
 
 _CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f-\x9f\u200e\u200f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_NAME = r"(?-i:[A-ZÉÈÀ])[\w.'-]*+"
-_GREETING = re.compile(
-    r"(?:(?:hi|hello|hey|dear|greetings|good (?:morning|afternoon|evening)|bonjours?|bonsoir|salut|coucou"
-    r"|ch[eè]re?s?|cher\(e\)|madame|monsieur|mesdames|messieurs|to whom it may concern)\b"
-    rf"(?:(?: [\w.'/&-]++){{1,4}}?\s*(?:[,:!;]|\s-+\s|$)|,? {_NAME}\s*[,:!.]|\s*[,:!.-]+|(?=\s|$))\s*)+",
-    re.I,
-)
-_ADDRESSEE = re.compile(
-    rf"(?:{_NAME}(?:(?:, | and | et | & |/| ){_NAME}){{0,2}}|all|team|guys|folks)\s*(?:[,:;]|-+\s)\s*", re.I
-)
-_COURTESY = re.compile(
-    r"(?:please )?(?:let me know|call me|contact me|feel free|do not hesitate|don't hesitate)"
-    r"\b.{0,60}\b(?:questions?|concerns?)"
-    r"|(?:if|should) you have (?:any )?(?:\w+ )?questions"
-    r"|(?:i )?hope (?:you|this|all|that you)\b.{0,30}\b(?:well|good|helps)"
-    r"|(?:many )?thank(?:s| you)(?: \w+){0,2}? (?:in advance|for your (?:help|time|attention|cooperation|assistance))"
-    r"|have a (?:good|great|nice) |(?:best |kind )?regards\b|sincerely\b|how are you\b"
-    r"|(?:je vous prie d'|veuillez )(?:agr[ée]er|recevoir|accepter|croire).{0,80}"
-    r"(?:salutations|sentiments|consid[ée]ration)"
-    r"|(?:je (?:reste|suis|me tiens)|restant|nous restons) [àa] (?:votre|ta) (?:enti[èe]re )?disposition"
-    r"|(?:dans l'attente d|en vous remerciant|n'h[ée]site[sz] pas|j'esp[èe]re que (?:vous allez|tu vas) bien)"
-    r"|(?:je vous remercie|merci) (?:d'avance|par avance)\W*$|(?:bien )?cordialement\b",
-    re.I,
-)
 # Before an article's first sentence: "VIDÉO.", "FAITS DIVERS - ", "PARIS (AFP) - ".
 _KICKER = re.compile(r"^[A-ZÀ-Ý][A-ZÀ-Ý'’ ,-]{3,40}?(?: \(\w+\))?(?:\.$|\.? ?[-–—:]+ |\. )")
 _SHORTHAND = re.compile(
@@ -63,14 +40,20 @@ def prose(text: str, kind: str) -> Iterator[str]:
 
     >>> list(prose("Hi Ann,\\n\\nthe roof\\nleaks. Let me know if you have any questions.", "email"))
     ['the roof leaks.']
+    >>> list(prose("Slt, j'espère que le week-end a été bon. Désolé de te déranger mais le toit fuit.", "email"))
+    ['le toit fuit.']
+    >>> list(prose("Hope you had a good trip, the roof leaks. I hope you can find a good roofer.", "email"))
+    ['the roof leaks.', 'I hope you can find a good roofer.']
     """
     opening, split = True, sentences(text)
     if all(item.search(text, 0, MAX_CHARS) for item in _FIRST_ITEMS):
         split = (_NEXT_ITEM.sub("", sentence) for sentence in split)
     for sentence in _mended(split):
         if opening:
-            sentence = _without_greeting(sentence) if kind == "email" else _KICKER.sub("", sentence)
-        if has_word(sentence) and not (kind == "email" and _COURTESY.match(sentence)):
+            sentence = without_greeting(sentence) if kind == "email" else _KICKER.sub("", sentence)
+        if kind == "email":
+            sentence = without_courtesy(sentence)
+        if has_word(sentence):
             opening = False
             yield sentence
 
@@ -93,8 +76,3 @@ def _mended(split: Iterator[str]) -> Iterator[str]:
         held = sentence.lstrip("-–—•*> ")
     if held:
         yield held
-
-
-def _without_greeting(sentence: str) -> str:
-    greeting = _GREETING.match(sentence) or _ADDRESSEE.match(sentence)
-    return sentence[greeting.end() :].lstrip(",:- ") if greeting else sentence

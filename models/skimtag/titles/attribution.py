@@ -13,6 +13,8 @@ _PAUSES = frozenset({",", ";", ":", "-", "--", "–", "—", ".", "!", '"', "«"
 _SIDE_CLAUSES = ("conj", "acl", "acl:relcl", "relcl", "advcl", "xcomp", "pcomp")
 # "Selon les informations du journal" or "according to official figures" gives credit, and casts no doubt.
 _CREDITS = frozenset("information informations chiffres données communiqué figures data statistics".split())
+_STUDIES = frozenset("sondage étude enquête rapport bilan".split())  # "selon un sondage" can stand alone
+_SPEAKERS = ("lui", "elle", "eux", "elles")
 _NO_SPEAKERS = frozenset("fois moment instant heure occasion".split())  # after "pour le" or "pour la"
 
 
@@ -35,7 +37,13 @@ def _lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
     if not verbs or any("Mood=Cnd" in parse.tokens[verb].morph for verb in verbs):  # the French conditional says it
         return []
     cues = parse.dropped(kept, _is_a_cue)
+    cues = [index for index in cues if not _is_in_a_later_relative(parse, index, kept)]
     return [index for index in cues if _is_source(parse, index) or _reports(parse, index, verbs)]
+
+
+def _is_in_a_later_relative(parse: Parse, index: int, kept: Sequence[int]) -> bool:
+    """As in "le maire répond aux élus[ qui, selon lui, bloquent tout]"."""
+    return parse.lower(index + 1) in _SPEAKERS and parse.has_word(range(kept[-1], index), ("qui", "que", "qu'", "dont"))
 
 
 def _is_a_cue(parse: Parse, index: int) -> bool:
@@ -46,9 +54,7 @@ def _is_source(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
     if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
         is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
-        is_named = (
-            is_named or parse.lower(index + 1) in ("lui", "elle", "eux", "elles") or parse.lower(index + 2) == "%"
-        )
+        is_named = is_named or parse.lower(index + 1) in _SPEAKERS or parse.lower(index + 2) == "%"
         is_quoted = parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index))
         return is_named or (is_quoted and not parse.has_word(range(index + 2, index + 4), _NO_SPEAKERS))
     names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
@@ -71,7 +77,9 @@ def _source(parse: Parse, cue: int) -> list[int]:
             for at, one in enumerate(after)
             if at > 1 and parse.tokens[one].tag == "VERB" and parse.tokens[one - 1].tag in NOMINAL
         )
-        return after[: next(ends, None)]
+        after = after[: next(ends, None)]
+        is_a_study = len(after) > _LONGEST_SOURCE and parse.is_a(cue + 1, "DET") and parse.lower(cue + 2) in _STUDIES
+        return after[:3] if is_a_study else after
     before = list(takewhile(lambda one: parse.lower(one) not in _PAUSES, range(cue - 1, sentence[0] - 1, -1)))[::-1]
     if not parse.has_tag(before, *NOMINAL):
         return before + after

@@ -93,7 +93,9 @@ def _is_denied(parse: Parse, index: int, kept: Sequence[int]) -> bool:
 def _is_reversed(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "[the senate has rejected the] ban on pesticides", or "ban on pesticides [dropped]"."""
     return any(
-        index in parse.ancestors(kept[0]) or (0 < kept[0] - index < 5 and parse.lower(kept[0] - 1) != ",")
+        index in parse.ancestors(kept[0])
+        or (0 < kept[0] - index < 5 and parse.lower(kept[0] - 1) != ",")
+        or (index - 1 in kept and index + 1 in kept and not parse.tokens[index + 1].is_word)
         for index in parse.dropped(kept, _may_reverse)
     )
 
@@ -104,11 +106,18 @@ def _is_embedded(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> boo
         token.head
         for verb in verbs
         if (token := parse.tokens[verb]).dep in ("ccomp", "xcomp") and token.head < verb and token.head not in kept
+        if parse.lang == "en" or not _is_a_main_clause(parse, token.head, kept)
     )
     return any(
         parse.is_a(one, "VERB") and (parse.lower(one) not in _TRANSPARENT or _is_qualified(parse, one))
         for one in governors
     )
+
+
+def _is_a_main_clause(parse: Parse, governor: int, kept: Sequence[int]) -> bool:
+    """As in "[chargé de garder le parc,] il a fui". Whatever the parser says, French would need a "que" here."""
+    is_joined = parse.has_word(range(governor, kept[0]), _FRAMING | {":", "si", "s'"}) or kept[0] in parse.quote
+    return governor < kept[0] and parse.lower(kept[0] - 1) == "," and not is_joined
 
 
 def _is_qualified(parse: Parse, verb: int) -> bool:
@@ -135,7 +144,12 @@ def _has_lost_its_frame(parse: Parse, kept: Sequence[int], verbs: Sequence[int])
     opener = next((one for one in range(kept[0] - 1, kept[0] - 4, -1) if parse.lower(one) in _FRAMING), None)
     if opener is None or opener not in parse.sentence(kept[0]) or parse.tokens[opener].tag == "DET":
         return False
-    return not (parse.has_word(range(opener - 3, opener), SPEAKING) or parse.lower(opener - 1) in _ASSERTING)
+    verbs_before = [one for one in range(parse.sentence(opener)[0], opener) if parse.is_a(one, "VERB")]
+    last_verb = verbs_before[-1:] if parse.is_a(opener, "SCONJ") else []  # "a annoncé lundi à la radio que"
+    speakers = [one for one in (*last_verb, *range(opener - 3, opener)) if parse.lower(one) in SPEAKING]
+    if any(_is_qualified(parse, one) for one in speakers):
+        return True
+    return not (speakers or parse.lower(opener - 1) in _ASSERTING)
 
 
 def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from skimtag.titles.parse import NOMINAL, SUBJECTS, Parse
 
 _NEVER_LAST = frozenset({"no", "approx", "ext", "regard", "respect"})
+_NEVER_LAST_IN_FRENCH = frozenset({"lieu", "mise", "n°", "jusque", "jusqu'", "jai", "cest"})
 _URGING = re.compile("accus|appel|invit|exhort|incit|soupçonn|oblig|contrai|empêch|autoris|perm[ei]|demand|reproch")
 _ENDING_A_TIME = re.compile(r"[ap]\.?m\b")
 
@@ -39,7 +40,7 @@ def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
     last = kept[-1]
     if parse.lang == "fr":
         is_a_superlative = parse.lower(last + 1) in ("le", "la", "les") and parse.lower(last + 2) in ("plus", "moins")
-        return is_a_superlative or parse.lower(last) in ("lieu", "mise")
+        return is_a_superlative or parse.lower(last) in _NEVER_LAST_IN_FRENCH
     opening = min(parse.left_edge(last), last) if parse.tokens[last].dep in SUBJECTS else last
     opens_a_clause = opening - 1 in kept and parse.is_a(opening - 1, "NOUN") and parse.is_a(last, "PROPN", "NOUN")
     has_its_verb = last + 1 in parse.sentence(last) and parse.is_finite(last + 1)

@@ -42,7 +42,8 @@ def _splits_a_date(parse: Parse, before: int, after: int) -> bool:
     """As in "a reçu [mardi] 5 mai", or "arrêté [dans la nuit de jeudi] à vendredi"."""
     word, following = parse.lower(after), parse.lower(after + 1)
     if word not in WEEKDAYS and parse.is_time(after) and parse.lower(after - 1) in (*WEEKDAYS, "fin", "début"):
-        return not parse.is_a(after, "ADP", "DET") and parse.lower(before) not in DEFINITE
+        is_a_duration = parse.is_a(after, "NUM") and following not in (*FRENCH_MONTHS, "h", "heures")
+        return not (is_a_duration or parse.is_a(after, "ADP", "DET")) and parse.lower(before) not in DEFINITE
     is_a_day = word[0].isdigit() and following in FRENCH_MONTHS
     return (is_a_day and parse.lower(before) not in DEFINITE) or (word in ("à", "au") and following in WEEKDAYS)
 
