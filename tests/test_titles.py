@@ -121,6 +121,25 @@ def test_emails(titler, text, title):
     assert titler.title(text, kind="email").title == title
 
 
+def test_a_mail_in_capitals_gets_the_same_title_in_capitals(titler):
+    text = "Bonjour,\nJe voudrais un nouveau chequier pour mon compte courant avant lundi."
+    usual, shouted = (titler.title(one, kind="email").title for one in (text, text.upper()))
+    assert shouted == usual.upper()
+    assert "CHEQUIER" in shouted
+
+
+@pytest.mark.parametrize(
+    ("text", "word"),
+    [
+        ("Salut Marc,\nJ'espère que le week-end a été bon. Peux-tu décaler la réunion du budget ?", "réunion"),
+        ("Thanks for lunch at the club on Friday. Could you send me the plans for the new warehouse?", "warehouse"),
+        ("I got a call from Bob Hale regarding the lease on the warehouse.", "lease"),
+    ],
+)
+def test_a_mail_s_matter_beats_what_leads_up_to_it(titler, text, word):
+    assert word in titler.title(text, kind="email").title.lower()
+
+
 def test_links_numbers_and_addresses_make_no_title(titler):
     text = "Dear Ann, ring 713-555-0142 or ann@example.org about the boiler, ref AB77120, 12 Mill Street, www.a.org"
     result = titler.title(text, kind="email")

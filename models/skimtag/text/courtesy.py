@@ -11,7 +11,7 @@ _GREETING = re.compile(
     re.I,
 )
 _ADDRESSEE = re.compile(
-    rf"(?:{_NAME}(?:(?:, | and | et | & |/| ){_NAME}){{0,2}}|all|team|guys|folks)\s*(?:[,:;]|-+\s)\s*", re.I
+    rf"(?:{_NAME}(?:(?:, | and | et | & |/| ){_NAME}){{0,2}}|all|team|guys|folks)\s*(?:[,:;]|-+\s|(?<=-)\s)\s*", re.I
 )
 _COURTESY = re.compile(
     r"(?:please )?(?:let me know|call me|contact me|feel free|do not hesitate|don't hesitate)"
@@ -33,13 +33,14 @@ _PLEASANTRY = re.compile(
     r"|j'?esp[èe]re qu[^,]{0,40}?\b(?:(?:va|vas|allez|vont|porte[sz]?|passe) bien|bien pass\w+|en forme"
     r"|(?:été|pass[ée]\w*) (?:une? |de |d')?(?:bon|bel|excellent)\w*)\b"
     r"|how (?:are (?:you|things)|is it going|'s it going|have you been)\b|long time,? no \w+"
+    r"|my name is|je m'appelle"
     r"|comment (?:vas-tu|allez-vous|[çc]a va)\b|[çc]a fait (?:un bail|longtemps)\b)[^,;:]{0,60}?"
     r"|(?:thanks|thank you) for (?:your|the) (?:\w+ )?(?:e-?mail|message|note|reply|response)"
     r"|(?:merci|je (?:vous|te) remercie)(?: beaucoup| bien)? (?:pour|de) (?:votre|ton|ta) "
     r"(?:mail|courriel|message|retour|réponse)(?: rapide)?"
     r"|(?:sorry|d[ée]sol[ée]e?) (?:to bother you|for the (?:delay|late reply)"
     r"|de (?:vous|te) d[ée]ranger|pour le retard)"
-    r")(?:\s*[,;:](?: (?:but|mais))?|\s-+|\s(?:but|mais)\b|\W*$)\s*",
+    r")(?:\s*[,;:](?: (?:but|mais))?|\s-+|\s(?:but|mais)\b|\s(?:and|et)(?= (?:i|we|please|je?|nous)\b)|\W*$)\s*",
     re.I,
 )
 

@@ -44,6 +44,8 @@ def prose(text: str, kind: str) -> Iterator[str]:
     ['le toit fuit.']
     >>> list(prose("Hope you had a good trip, the roof leaks. I hope you can find a good roofer.", "email"))
     ['the roof leaks.', 'I hope you can find a good roofer.']
+    >>> list(prose("Ann- My name is Paul Roy and I need a refund.", "email"))
+    ['I need a refund.']
     """
     opening, split = True, sentences(text)
     if all(item.search(text, 0, MAX_CHARS) for item in _FIRST_ITEMS):

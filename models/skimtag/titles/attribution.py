@@ -1,5 +1,6 @@
 """A statement that is someone's claim keeps its source: "The plant will close, unions say"."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 
@@ -11,8 +12,15 @@ from skimtag.titles.surface import write
 _LONGEST_SOURCE = 5
 _PAUSES = frozenset({",", ";", ":", "-", "--", "–", "—", ".", "!", '"', "«", "»", "“", "”", "("})
 _SIDE_CLAUSES = ("conj", "acl", "acl:relcl", "relcl", "advcl", "xcomp", "pcomp")
-# "Selon les informations du journal" or "according to official figures" gives credit, and casts no doubt.
-_CREDITS = frozenset("information informations chiffres données communiqué figures data statistics".split())
+# "Selon le journal" or "according to official figures" gives credit, and casts no doubt.
+_CREDITS = frozenset(
+    "information informations chiffres données communiqué journal quotidien magazine hebdomadaire franceinfo "
+    "figures data statistics".split()
+)
+_OUTLETS = re.compile(
+    r"(?:l' )?(?:afp|est républicain)|bfmtv|rtl|ouest-france|sud ouest|nice-matin|midi libre|france (?:bleu|3)"
+    r"|le (?:parisien|figaro|monde|progrès|dauphiné|télégramme)|la (?:dépêche|provence|voix du nord)"
+)
 _STUDIES = frozenset("sondage étude enquête rapport bilan".split())  # "selon un sondage" can stand alone
 _SPEAKERS = ("lui", "elle", "eux", "elles")
 _NO_SPEAKERS = frozenset("fois moment instant heure occasion".split())  # after "pour le" or "pour la"
@@ -58,7 +66,12 @@ def _is_source(parse: Parse, index: int) -> bool:
         is_quoted = parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index))
         return is_named or (is_quoted and not parse.has_word(range(index + 2, index + 4), _NO_SPEAKERS))
     names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")
-    return names_one and not parse.has_word(range(index + 2, index + 4), _CREDITS)
+    return names_one and not _gives_credit(parse, index + 1 + (word == "d'"))
+
+
+def _gives_credit(parse: Parse, start: int) -> bool:
+    source = range(start, start + 3)
+    return parse.has_word(source, _CREDITS) or _OUTLETS.match(parse.spelt(source)) is not None
 
 
 def _reports(parse: Parse, index: int, verbs: Sequence[int]) -> bool:

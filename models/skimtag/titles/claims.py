@@ -28,6 +28,7 @@ _DOUBTING = re.compile(
 # These add nothing to the verb under them: "the lease [needs] to be signed".
 _TRANSPARENT = SPEAKING | _ASSERTING | frozenset("need needs going scheduled vient viennent".split())
 _RELATIVES = frozenset({"qui", "who", "which", "that"})
+_USUALLY = frozenset("usually normally ordinarily habituellement normalement théoriquement".split())
 _WANTING = frozenset("have need needs want wants get".split())
 
 
@@ -59,7 +60,7 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     if not verbs:
         is_hearsay = any(one < kept[0] for one in parse.dropped(kept, is_conditional))
         return not (is_hearsay or _asks(parse, kept))
-    if parse.dropped(kept, _is_a_condition):
+    if parse.dropped(kept, _is_a_condition) or any(one < kept[-1] for one in parse.dropped(kept, _is_a_habit)):
         return False
     changes = _is_embedded, _is_in_doubt, _has_lost_its_frame, _changes_its_subject, _takes_the_speaker
     return is_a_request or not (_asks(parse, kept) or any(change(parse, kept, verbs) for change in changes))
@@ -188,6 +189,11 @@ def _takes_the_speaker(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) 
         if speaks and parse.lower(index) in _FRAMING and index + 1 not in kept:
             return parse.tokens[index + 1].tag != "PRON"
     return False
+
+
+def _is_a_habit(parse: Parse, index: int) -> bool:
+    """A text that says what usually happens is mostly about the time that it did not."""
+    return parse.lower(index) in _USUALLY or parse.spelt((index - 1, index)) in ("d' habitude ", "d' ordinaire ")
 
 
 def _is_a_condition(parse: Parse, index: int) -> bool:

@@ -2,7 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from skimtag.errors import PipelineMissingError
 from skimtag.text.language import detect_language, unsupported
@@ -21,7 +21,7 @@ from skimtag.titles.surface import MAX_CHARS, capitalised
 
 MAX_WORDS = {"article": 12, "email": 8}
 # Whole sentences are parsed until this many words are reached. More gave no better titles.
-PARSED_WORDS = {"article": 70, "email": 32}
+PARSED_WORDS = {"article": 70, "email": 40}
 
 
 @dataclass
@@ -42,6 +42,8 @@ def read_lead(text: str, lang: str, kind: str) -> Reading | None:
 
 def _read_leads(texts: Sequence[str], lang: str, kind: str) -> list[Reading | None]:
     leads = [lead(text, kind, PARSED_WORDS[kind]) for text in texts]
+    # In capitals every word would pass for a name, and a name cannot be cut.
+    leads = [[*map(str.capitalize, own)] if text.isupper() else own for text, own in zip(texts, leads, strict=True)]
     tagged = TAGGER.tag_all(leads, lang) if any(leads) else [[] for _ in leads]
     return [
         Reading.of(Parse(sentences, tokens, lang), text) if sentences else None
@@ -70,6 +72,8 @@ class Drafter:
                 for draft, _ in texts:
                     draft.degraded = "pipeline_missing"
         for draft, source in begun:
+            if source.text.isupper():
+                draft.finalists = [replace(one, title=one.title.upper()) for one in draft.finalists]
             if not draft.finalists and draft.terms is None and has_word(source.text):
                 draft.finalists = [Finalist(_plain_title(source, draft.kind, self._limit(draft.kind)), 0.0, "")]
         return [draft for draft, _ in begun]

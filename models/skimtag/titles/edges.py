@@ -3,17 +3,45 @@
 import re
 from collections.abc import Sequence
 
+from skimtag.titles.grammar import DEFINITE, LEGAL_FORMS, OF, ROLES
 from skimtag.titles.parse import NOMINAL, SUBJECTS, Parse
 
 _NEVER_LAST = frozenset({"no", "approx", "ext", "regard", "respect"})
-_NEVER_LAST_IN_FRENCH = frozenset({"lieu", "mise", "n°", "jusque", "jusqu'", "jai", "cest"})
+_NEVER_LAST_IN_FRENCH = frozenset("lieu mise n° jusque jusqu' jai cest merci svp lol".split())
+_NAMED = frozenset("quai rue avenue boulevard mouvement loi opération affaire association collectif".split())
+_BODIES = frozenset(
+    "agence association caisse centre centres comité conseil cour direction fédération fonds "
+    "inspection institut observatoire office organisation parquet société syndicat union".split()
+)
 _URGING = re.compile("accus|appel|invit|exhort|incit|soupçonn|oblig|contrai|empêch|autoris|perm[ei]|demand|reproch")
 _ENDING_A_TIME = re.compile(r"[ap]\.?m\b")
 
 
 def has_a_bad_edge(parse: Parse, kept: Sequence[int]) -> bool:
     starts = _starts_inside_a_phrase, _starts_inside_a_time, _starts_inside_an_opening, _lacks_its_urging_verb
-    return any(fault(parse, kept) for fault in (*starts, _ends_inside_a_phrase, _ends_before_its_noun))
+    others = _starts_with_a_label, _lacks_a_name, _ends_inside_a_phrase, _ends_before_its_noun
+    return any(fault(parse, kept) for fault in (*starts, *others))
+
+
+def _lacks_a_name(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "un immeuble du quai [Branly]", or "l'Institut national [de la santé] a voté"."""
+    for index in (one for one in kept if one + 1 not in kept and one + 2 in parse.sentence(one)):
+        word = parse.lower(index)
+        if word in _NAMED and parse.is_name(index + 1) and parse.lower(index - 1) in DEFINITE:
+            return True
+        noun = index - 1 if word.startswith(("nationa", "généra", "supérieur", "régiona")) else index
+        goes_on = parse.lower(index + 1) in (*OF, "pour") or parse.is_a(index + 1, "ADJ")
+        if parse.lang == "fr" and parse.lower(noun) in _BODIES and parse.is_name(noun) and goes_on:
+            return True
+    return False
+
+
+def _starts_with_a_label(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "[la maire] PS de Lille", "[Acme] Corp. is sold" or "[le conseil] -son parlement- a voté"."""
+    first = parse.tokens[kept[0]]
+    is_a_party = first.text.isupper() and parse.lower(kept[0] - 1).removesuffix("s") in ROLES
+    is_a_legal_form = first.lower.endswith(".") and first.lower[:-1] in LEGAL_FORMS
+    return is_a_party or is_a_legal_form or first.text[0] == "-"
 
 
 def _starts_inside_a_time(parse: Parse, kept: Sequence[int]) -> bool:
@@ -40,7 +68,8 @@ def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
     last = kept[-1]
     if parse.lang == "fr":
         is_a_superlative = parse.lower(last + 1) in ("le", "la", "les") and parse.lower(last + 2) in ("plus", "moins")
-        return is_a_superlative or parse.lower(last) in _NEVER_LAST_IN_FRENCH
+        is_denied = parse.lower(last + 1) == "non" and parse.is_a(last + 2, "ADJ", "VERB")  # "des eaux [non filtrées]"
+        return is_a_superlative or is_denied or parse.lower(last) in _NEVER_LAST_IN_FRENCH
     opening = min(parse.left_edge(last), last) if parse.tokens[last].dep in SUBJECTS else last
     opens_a_clause = opening - 1 in kept and parse.is_a(opening - 1, "NOUN") and parse.is_a(last, "PROPN", "NOUN")
     has_its_verb = last + 1 in parse.sentence(last) and parse.is_finite(last + 1)

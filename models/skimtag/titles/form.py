@@ -16,49 +16,62 @@ from skimtag.titles.valency import seems_to_lack_an_object
 
 # Each trait's weight for an article, then for an email. Expected ROUGE-1, from 0 to 1, has a weight of 1.
 _TABLE = {
-    "fluency": (1.4, 1.4),
-    "likelihood": (0.04, 0.025),
-    "loose parts": (-0.05, -0.25),
-    "lost complements": (-0.15, -0.08),
-    "lost 'of'": (-0.05, -0.2),
-    "cut short": (-0.38, -0.15),
-    "lost relative": (-0.08, 0),
-    "lost conjunct": (-0.15, -0.1),
-    "borrowed complement": (-0.25, -0.1),
+    "fluency": (1.8, 1.33),
+    "likelihood": (0.11, 0.05),
+    "loose parts": (-0.13, -0.17),
+    "lost complements": (-0.07, -0.06),
+    "lost 'of'": (-0.05, 0),
+    "cut short": (-0.25, -0.1),
+    "lost relative": (-0.03, 0),
+    "lost conjunct": (-0.07, -0.07),
+    "borrowed complement": (-0.25, -0.07),
     "late object": (-0.5, 0),
-    "added source": (-0.5, -0.25),
-    "opening participle": (-0.3, 0),
-    "worth": (1.1, 0.6),
+    "added source": (-0.5, -0.17),
+    "opening participle": (-0.3, -0.2),
+    "worth": (1.2, 0.85),
     "headline": (0.1, 0),
-    "clause": (0.18, -0.25),
-    "first sentence": (0.05, 0.45),
-    "second sentence": (0.05, 0.1),
-    "dated sentence": (0.15, 0.05),  # a teaser has no date, and the sentence with the news often has
+    "clause": (0.12, -0.08),
+    "first sentence": (0.05, 0.32),
+    "second sentence": (0.05, 0.14),
+    "dated sentence": (0.2, 0.03),  # a teaser has no date, and the sentence with the news often has
     "central sentence": (0.45, 0),
     "follow-up sentence": (-0.2, 0),
     "keywords": (0.3, 0),
-    "recurring": (0.5, 0),
-    "consensus": (0.4, 0.6),
-    "repeated": (0.08, 0.18),
-    "rarity": (0.25, 0.28),
-    "one word": (-0.2, -0.4),
-    "two words": (0, -0.15),
-    "only a date or a code": (-0.4, -0.4),
-    "only a person": (-0.3, -0.15),
-    "a person": (0, -0.15),  # in a mail, mostly a colleague
-    "pronoun": (-0.2, -0.08),
+    "recurring": (0.75, 0),
+    "consensus": (0.4, 0.45),
+    "repeated": (0.08, 0.15),
+    "rarity": (0.35, 0.35),
+    "one word": (-0.2, -0.28),
+    "two words": (0, -0.13),
+    "only a date or a code": (-0.4, -0.28),
+    "only a person": (-0.3, -0.1),
+    "a person": (0, -0.1),  # in a mail, mostly a colleague
+    "pronoun": (-0.2, -0.06),
     "points back": (-0.6, 0),
     "shell": (-0.4, 0),
-    "nameless subject": (-0.05, -0.05),
-    "background": (-0.3, 0),
-    "quoted": (-0.12, 0),
-    "bare subject": (-0.25, 0),
-    "indefinite": (0, -0.15),
-    "heading": (0, 0.15),
-    "introduced": (0, 0.18),
-    "a matter": (0, 0.25),
-    "small talk": (0, -0.15),
+    "nameless subject": (-0.05, -0.03),
+    "background": (-0.35, 0),
+    "quoted": (-0.18, 0),
+    "bare subject": (-0.15, 0),
+    "indefinite": (0, -0.1),
+    "heading": (0, 0.1),
+    "introduced": (0, 0.17),
+    "a matter": (0, 0.17),
+    "small talk": (0, -0.17),
+    "before its matter": (0, -0.1),
+    "sentence's worth": (0, 0.21),
+    "top words": (0.03, 0.06),
+    "negated": (0, 0.13),
+    "aside": (0, -0.25),
+    "overturned": (-0.1, -0.18),
+    "opening verb": (0, 0.25),
+    "to the reader": (0, -0.1),
+    "request": (0, 0.22),
+    "announcement": (0, 0.13),
+    "setback": (0, 0.15),
+    "preamble": (0, -0.4),
 }
+_EVENTS = ("ion", "ment", "annonce", "arrivée", "découverte", "mort")
 _WEIGHTS = {
     kind: {name: row[column] for name, row in _TABLE.items()} for column, kind in enumerate(("article", "email"))
 }
@@ -121,4 +134,7 @@ def _is_cut_short(parse: Parse, kept: Sequence[int]) -> bool:
             kept[:-1], "VERB"
         )  # "a reçu une plainte déposée"
         return is_an_epithet or "VerbForm=Part" not in last.morph or parse.lower(kept[-2:][0]) in AVOIR
-    return last.tag == "NOUN" and follower in OF and parse.lower(kept[-1] - 1) in DEFINITE and kept[-1] - 1 in kept
+    if last.tag != "NOUN" or kept[-1] - 1 not in kept or parse.lower(kept[-1] - 1) not in DEFINITE:
+        return False
+    reach = 10 if parse.lang == "fr" and last.lower.endswith(_EVENTS) else 1  # "la diffusion[, lundi, d'un film]"
+    return parse.has_word(rest[:reach], OF)

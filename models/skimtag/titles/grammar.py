@@ -80,6 +80,7 @@ ROLES = _set(
     "porte-parole attaquant entraîneur sélectionneur rappeur présentateur présentatrice chroniqueur eurodéputé"
 )
 FIRMS = _set("géant groupe fabricant constructeur société marque compagnie entreprise enseigne opérateur laboratoire")
+LEGAL_FORMS = _set("corp corporation inc incorporated llc llp l.l.c l.p ltd plc sa sas sarl gmbh")
 DEMONSTRATIVES = _set("this these ce cet cette ces")
 POINTING_BACK = DEMONSTRATIVES | _set("that those his her its their son sa ses leur leurs")
 # "The incident" stands for what another sentence tells.

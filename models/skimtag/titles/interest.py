@@ -3,8 +3,8 @@
 import heapq
 import math
 from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
-from itertools import accumulate, chain, repeat
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import chain, repeat
 
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.features import Reading
@@ -14,6 +14,7 @@ from skimtag.titles.grammar import (
     DEMONSTRATIVES,
     FUNCTION_WORDS,
     INDEFINITE,
+    NEGATIONS,
     OF,
     POINTING_BACK,
     ROLES,
@@ -21,10 +22,12 @@ from skimtag.titles.grammar import (
     WEEKDAYS,
 )
 from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.mail_cues import is_introduced, is_small_talk, names_a_matter
-from skimtag.titles.parse import CONTENT, PEOPLE, SUBJECTS, Parse
+from skimtag.titles.mail_cues import is_introduced, is_small_talk, names_a_matter, purposes, stops_before_its_matter
+from skimtag.titles.parse import CONTENT, PEOPLE, SUBJECTS, VERBAL, Parse
 
-_KEYWORDS = 6
+_KEYWORDS, _TOP_WORDS = 6, 3
+_ASIDES = ("obl:mod", "npadvmod")
+_BUT = ("but", "however", "mais", "pourtant", "cependant")
 _STEM = 5  # letters: enough to join "incendie" and "incendié"
 _RIVALS = 10
 
@@ -53,11 +56,27 @@ class Interest:
         self._recurrence = {
             word: self._rarity[word] * math.log(stems[word[:_STEM]] or 1) for word in chain(*parse.parts)
         }
-        # "FYI." or a name on its own line does not push the next sentence into second place.
-        is_full = (sum(map(bool, parse.parts[span.start : span.stop])) > 2 for span in parse.sentences.values())
-        self._place = dict(zip(parse.sentences, accumulate(is_full, initial=0), strict=False))
+        in_lead = [word for word in self._keywords if word in self._recurrence]
+        self._top_words = heapq.nlargest(_TOP_WORDS, in_lead, key=self._keywords.__getitem__)
+        self._of_sentence = dict(self._sentence_traits(found))
+
+    def _sentence_traits(self, found: Sequence[Candidate]) -> Iterator[tuple[int, Mapping[str, float]]]:
+        parse, place = self._parse, 0
         sums = {number: self._sum(self._recurrence, self._said(span)) for number, span in parse.sentences.items()}
-        self._centrality = {number: value / (max(sums.values()) + 0.1) for number, value in sums.items()}
+        for number, span in parse.sentences.items():
+            purpose = purposes(parse, span)
+            worths = (one.path.worth * one.path.fluency for one in found if one.tokens[0] in span)
+            traits = {
+                "first sentence": place == 0 and not purpose["preamble"],
+                "second sentence": place == 1 and not purpose["preamble"],
+                "dated sentence": parse.has_word(span, WEEKDAYS),
+                "central sentence": sums[number] / (max(sums.values()) + 0.1),
+                "follow-up sentence": parse.has_word(span, CONNECTIVES),
+                "sentence's worth": max(worths, default=0.0),
+            }
+            yield number, traits | purpose
+            # "FYI." or a name on its own line does not push the next sentence into second place.
+            place += sum(map(bool, parse.parts[span.start : span.stop])) > 2 and not purpose["preamble"]
 
     def of(self, candidate: Candidate) -> Mapping[str, float]:
         parse, kept = self._parse, candidate.tokens
@@ -68,11 +87,6 @@ class Interest:
             "worth": candidate.path.worth * candidate.path.fluency,
             "headline": candidate.path.is_headline,
             "clause": candidate.is_clause,
-            "first sentence": self._place[first.sentence] == 0,
-            "second sentence": self._place[first.sentence] == 1,
-            "dated sentence": parse.has_word(parse.sentence(kept[0]), WEEKDAYS),
-            "central sentence": self._centrality[first.sentence],
-            "follow-up sentence": parse.has_word(parse.sentence(kept[0]), CONNECTIVES),
             "recurring": self._sum(self._recurrence, said) / 5,
             "consensus": self._sum(self._consensus, said),
             "keywords": self._sum(self._keywords, said) / self._top_keywords,
@@ -95,6 +109,16 @@ class Interest:
             "introduced": is_introduced(parse, kept),
             "a matter": names_a_matter(parse, kept),
             "small talk": is_small_talk(parse, kept),
+            "before its matter": stops_before_its_matter(parse, kept),
+            "top words": sum(word in said for word in self._top_words),
+            "aside": any(
+                parse.tokens[one].dep in _ASIDES for one in (candidate.head, *parse.ancestors(candidate.head))
+            ),
+            "negated": parse.has_word(kept, NEGATIONS),
+            "overturned": parse.has_word(range(kept[-1] + 1, parse.sentence(kept[0]).stop + 1), _BUT),
+            "opening verb": first.tag in VERBAL,
+            "to the reader": parse.has_word(kept, ("you", "vous", "tu")),
+            **self._of_sentence[first.sentence],
         }
 
     def _is_a_plain_word(self, index: int) -> bool:

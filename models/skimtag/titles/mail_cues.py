@@ -14,6 +14,27 @@ _INTRODUCES = re.compile(
     r"(?: \w+[ei]r| \w+re)?|(?:envoyer|transmettre|parvenir|adresser)) "
     r"(?:(?:the|an?|our|my|your|this|some|l[ea']s?|une?|des|m[oa]n?|mes|votre|notre) )?$"
 )
+# What a sentence is for. The first three hold a mail's matter, and the last only leads up to it.
+_PURPOSES = {
+    "request": re.compile(
+        r"\b(?:please|(?:could|can|would|will) (?:you|we)|(?:i|we) need|(?:would|'d) like|is it possible"
+        r"|(?:pourr|pouv|peu|p[ue]is)\w*[ -]+(?:vous|tu|on|nous|je)|(?:vous|tu) (?:pouvez|peux|pourr\w+)|possible de"
+        r"|merci d|souhait|voudr|aimer[ai]|besoin|vous (?:prie|demand)|est[ -]+ce qu|faudrait)"
+    ),
+    "announcement": re.compile(
+        r"\b(?:attach(?:ed|ing)|enclosed|here (?:is|are|'s)|remind|inform(?:ed|e|ons|er)? |announce|let you know"
+        r"|voici|ci-joint|annonce|confirm(?:e|ons) |rappel|invit|propos(?:e|ons) )"
+    ),
+    "setback": re.compile(
+        r"^(?:but|however|mais|or|cependant|pourtant|toutefois) |unfortunately|malheureusement|toujours (?:pas|rien)"
+    ),
+    "preamble": re.compile(
+        r"^(?:i am an? |i hope|hope |thank|i (?:really )?enjoyed|j' ?espère|je suis client"
+        r"|je suis \w+ (?:d|chez)|merci (?:encore|pour|beaucoup)"
+        r"|je (?:vous|te) remercie|nous vous remercions|(?:j' ai|nous avons) bien reçu)"
+    ),
+}
+_ABOUT = frozenset("regarding concerning about re concernant relatif relative".split())
 _MATTERS = frozenset(
     """agenda agreement amendment analysis announcement application appointment approval assignment audit bid bill
     birthday booking brief budget call candidate cancellation change checklist claim class complaint conference
@@ -41,6 +62,16 @@ def is_introduced(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "attached is the …" or "au sujet de …"."""
     first = kept[0]
     return _INTRODUCES.search(parse.spelt(range(max(first - 5, parse.sentence(first)[0]), first))) is not None
+
+
+def purposes(parse: Parse, sentence: range) -> dict[str, bool]:
+    spelt = parse.spelt(sentence)
+    return {name: pattern.search(spelt) is not None for name, pattern in _PURPOSES.items()}
+
+
+def stops_before_its_matter(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "a call from Ann [regarding the lease]"."""
+    return parse.has_word(range(kept[-1] + 1, parse.sentence(kept[-1]).stop)[:3], _ABOUT)
 
 
 def names_a_matter(parse: Parse, kept: Sequence[int]) -> bool:

@@ -12,8 +12,9 @@ _NARROWING = frozenset("pour parce avant because until before".split())
 _BEING = frozenset("être sera seront serait seraient be".split())
 _NOT_YET = MODALS | frozenset(
     "will sera seront serait seraient va vont peut peuvent pourrait pourraient "
-    "doit doivent devrait devraient risque".split()
+    "doit doivent devrait devraient devait devaient allait allaient risque point".split()  # "sur le point d'être"
 )
+_FAR_FROM = ("loin d' être ", "loin d' avoir ", "far from being ")
 _NO_HEDGES = frozenset({("a", "few"), ("if", "possible"), ("as", "possible"), ("as", "soon"), ("depuis", "peu")})
 _CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
 
@@ -39,7 +40,7 @@ def turns_into_a_fact(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def is_a_negation(parse: Parse, index: int) -> bool:
-    return parse.lower(index) in NEGATIONS
+    return parse.lower(index) in NEGATIONS or parse.spelt(range(index, index + 3)) in _FAR_FROM
 
 
 def is_conditional(parse: Parse, index: int) -> bool:
@@ -58,6 +59,10 @@ def _denies(parse: Parse, index: int, kept: Sequence[int], verbs: Sequence[int])
     token = parse.tokens[index]
     if token.head in kept or index + 1 in verbs or index - 1 in verbs or (token.lower == "ne" and index + 2 in verbs):
         return True
+    if token.lower in ("loin", "far"):
+        return index + 3 in kept
+    if verbs[:1] == [kept[0]] and index < kept[0] and not parse.has_tag(range(index + 1, kept[0]), *VERBAL):
+        return token.lower in ("not", "n't", "never", "pas", "jamais")  # "[do not, in any case,] sign the lease"
     noun = index + 2 if index + 2 in kept and parse.is_a(index + 1, "DET", "ADP", "ADJ") else index + 1
     return token.lower in DENYING and noun in kept
 
@@ -109,4 +114,6 @@ def _is_a_reservation(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
     if word in ("moins", "less") and index + 1 in parse.sentence(index):
         return parse.is_a(index + 1, "ADJ", "VERB") and parse.lower(index - 1) not in ("au", "du")
+    if word in ("aussi", "autant") and parse.has_word(range(index - 3, index), ("jamais",)):
+        return True  # "n'a jamais paru [aussi] fort"
     return word == "sursis" or (word == "avant" and parse.lower(index + 1).startswith("derni"))

@@ -1,5 +1,6 @@
 """Where a title skips words, whether the two sides still fit together."""
 
+import re
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -9,11 +10,13 @@ from skimtag.titles.parse import PEOPLE, VERBAL, Parse
 _RELATIVES = frozenset("dont lequel laquelle lesquels lesquelles où qu' que".split())
 _YOUNG = frozenset({"petit", "petite", "jeune"})
 _OPENING_AN_OBJECT = DEFINITE | {"un", "une", "son", "sa", "ses"}
+_MOVED = re.compile("(?:(?:re|par)venu|allé|sorti|r?entré|parti|passé)e?s?")
 _FAR = 7  # tokens skipped, after which a complement is mostly another word's
 
 
 def has_a_bad_seam(parse: Parse, kept: Sequence[int]) -> bool:
-    in_french = _splits_a_date, _strands_an_article, _strands_a_comma, _turns_passive, _enters_a_clause
+    of_verbs = _turns_passive, _needs_its_auxiliary, _enters_a_clause
+    in_french = _splits_a_date, _strands_an_article, _strands_a_comma, *of_verbs
     if parse.lang == "fr" and _parts_a_verb_from_its_object(parse, kept):
         return True
     return any(
@@ -82,6 +85,12 @@ def _turns_passive(parse: Parse, before: int, after: int) -> bool:
     if "VerbForm=Part" not in token.morph or token.dep == "acl" or parse.is_a(before, "AUX"):
         return False
     return parse.has_word(skipped[-5:], AVOIR) and not parse.has_word(skipped[-3:], ("été",))
+
+
+def _needs_its_auxiliary(parse: Parse, before: int, after: int) -> bool:
+    """As in "le maire [est] revenu sur son bilan"."""
+    has_lost_it = parse.has_word(range(before + 1, after)[-2:], ("est", "sont", "était"))
+    return has_lost_it and _MOVED.fullmatch(parse.lower(after)) is not None
 
 
 def _enters_a_clause(parse: Parse, before: int, after: int) -> bool:

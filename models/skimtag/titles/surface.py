@@ -4,14 +4,13 @@ import unicodedata
 from collections.abc import Sequence
 from itertools import pairwise
 
-from skimtag.titles.grammar import FUNCTION_WORDS, NEVER_FIRST, ROLES, VOWEL_SENSITIVE
+from skimtag.titles.grammar import FUNCTION_WORDS, LEGAL_FORMS, NEVER_FIRST, ROLES, VOWEL_SENSITIVE
 from skimtag.titles.parse import CONTENT, PEOPLE, Parse
 from skimtag.titles.shortener.inputs import sticks_to_the_last, sticks_to_the_next
 
 MAX_CHARS = 140
 _NEVER_LAST = ("ADP", "DET", "CCONJ", "SCONJ", "AUX")
 _NAME_LINKS = ("of", "de", "d'", "du", "des", "van", "von", "el", "al", "ben", "&")
-_LEGAL_FORMS = frozenset("corp corporation inc incorporated llc llp l.l.c l.p ltd plc sa sas sarl gmbh".split())
 _MARKS = "«»“”\"‘'"
 _MULTIPLIERS = frozenset(
     "hundred thousand million billion trillion "
@@ -100,7 +99,7 @@ def _cuts_a_name(parse: Parse, kept: Sequence[int]) -> bool:
                 neighbour += step  # "Bank of | England"
             if neighbour in kept or neighbour not in parse.sentence(index) or parse.is_time(neighbour):
                 continue
-            if step > 0 and parse.lower(neighbour).rstrip(".") in _LEGAL_FORMS:
+            if step > 0 and parse.lower(neighbour).rstrip(".") in LEGAL_FORMS:
                 continue
             other = parse.tokens[neighbour]
             if step < 0 and entity in PEOPLE and other.entity not in PEOPLE:

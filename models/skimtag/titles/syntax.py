@@ -1,11 +1,13 @@
 """Faults of grammar that the shortener is known to commit, and that rules can see."""
 
+import re
 from collections.abc import Sequence
 from itertools import chain, pairwise, takewhile
 
 from skimtag.titles.claims import verbs_of
 from skimtag.titles.edges import has_a_bad_edge
 from skimtag.titles.grammar import DEFINITE, INDEFINITE, NEGATIONS, NEVER_HEADS, SPEAKING
+from skimtag.titles.idioms import cuts_an_idiom
 from skimtag.titles.parse import SUBJECTS, VERBAL, Parse
 from skimtag.titles.seams import has_a_bad_seam
 from skimtag.titles.valency import lacks_a_complement
@@ -14,6 +16,7 @@ _OPENING_A_CLAUSE = frozenset({"que", "qu'", "qui", "dont", "that", "who", "whic
 _ARTICLES = DEFINITE | INDEFINITE | {"des"}
 _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"})  # after these, "que" opens no clause
 _NEVER_EPITHETS = frozenset("tout toute tous toutes coupable coupables".split())
+_PLURAL_VERB = re.compile(r"(?:\b(?:ont|sont|vont|are|were)|isent|issent|aient|eront) ")
 _SECOND_NEGATIONS = (NEGATIONS | {"plus", "que", "qu'", "personne"}) - {"ne", "n'"}
 
 
@@ -21,7 +24,8 @@ def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
     gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
     halves = _has_half_a_pair, _has_half_a_negation, _asks_half
     others = has_a_bad_edge, has_a_bad_seam, lacks_a_complement, _runs_into_an_insertion, _disagrees, _stutters
-    return any(fault(parse, kept) for fault in (*gaps, *halves, *others, _has_a_bare_subject))
+    subjects = _has_a_bare_subject, _has_part_of_a_subject
+    return any(fault(parse, kept) for fault in (*gaps, *halves, *others, *subjects, cuts_an_idiom))
 
 
 def _lacks_a_verb(parse: Parse, kept: Sequence[int]) -> bool:
@@ -112,18 +116,35 @@ def _disagrees(parse: Parse, kept: Sequence[int]) -> bool:
     return not any("Number=Plur" in one.morph or one.tag in ("NUM", "CCONJ", "PRON") for one in subject)
 
 
+def _has_part_of_a_subject(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "le Gard [et le Var ont été] placés en alerte", or "[Ann, Paul and] Tom are away"."""
+    at = next((at for at, index in enumerate(kept) if parse.is_a(index, *VERBAL)), 0)
+    if at and parse.spelt((kept[at - 1] + 1, kept[at - 1] + 2)) in ("and i ", "et moi "):
+        return True
+    if not at or not _PLURAL_VERB.search(parse.spelt(range(max(kept[at - 1] + 1, kept[at] - 2), kept[at] + 1))):
+        return False
+    dropped = (one for one in range(max(kept[0] - 9, parse.sentence(kept[0])[0]), kept[at]) if one not in kept)
+    if not parse.has_word(dropped, ("et", "and", "ainsi", "ou")) or parse.has_word(kept[:at], ("et", "and", ",")):
+        return False
+    heads = [one for one in kept[:at][: 2 if parse.lang == "fr" else None] if not parse.is_name(one)]
+    return not any(parse.is_a(one, "NUM", "PRON") or parse.lower(one).endswith(("s", "x", "aine")) for one in heads)
+
+
 def _has_half_a_pair(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "entre mai [et juin]", or "passe de deux [à trois]"."""
     for at, index in enumerate(kept[:-1]):
         if parse.lower(index).startswith("pass") and parse.lower(kept[at + 1]) in ("de", "d'"):
             return not parse.has_word(kept[at:], ("à",)) and parse.lower(kept[-1] + 1) == "à"
         if parse.lower(index) in ("entre", "between") and not parse.has_word(kept[at:], ("et", "and")):
-            return parse.has_word(range(index, parse.sentence(index).stop)[:16], ("et", "and"))
+            rest = range(index, parse.sentence(index).stop)
+            return parse.has_word(rest if parse.is_name(kept[at + 1]) else rest[:16], ("et", "and"))
     return False
 
 
 def _has_half_a_negation(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "ne seront [plus] admis"."""
+    """As in "ne seront [plus] admis", or "not only cheap [but fast]"."""
+    if any(parse.spelt((one, one + 1)) in ("non seulement ", "not only ") for one in kept):
+        return not parse.has_word(kept, ("mais", "but"))
     return parse.has_word(kept, ("ne", "n'")) and not parse.has_word(kept, _SECOND_NEGATIONS)
 
 

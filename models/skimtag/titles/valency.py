@@ -13,10 +13,18 @@ _PREPOSITIONS = [
     for stems, prepositions in {
         "plac plaç transform converti plong": "en sous dans sur à au parmi",
         "reli confi inflig autoris oblig contrai incit invit oppos compar attribu consacr soum[ei]": "à au aux",
+        "assist particip contribu succéd succèd renonc accéd accèd adhér consist abouti ressembl procéd": "à au aux",
+        "appel exhort": "à au aux pour",
+        "bénéfici dispos dépend équip muni revêtu? empar": "de d' du des",
+        "concentr repos pench débouch sold": "sur en par",
         "qualifi empêch décid": "de d' du des",
         "alert plaid voile revenu revient hommage": "sur pour contre en à au aux quant",
     }.items()
 ]
+_TELLING = re.compile(
+    "(?:annonc|reproch|recommand|demand|propos|lanc|affirm|assur|indiqu|révél|offr)(?:e|é|ent|era)|p(?:ro|er)m(?:is|et|ettra)"
+)
+_TO_WHOM_OR_WHERE = frozenset("à au aux dans sur devant lors via".split())
 _WITHOUT_OBJECT = frozenset("se s' été est sont être sera seront était".split())
 _COMPARED = frozenset("tel telle tels telles tellement même mêmes genre autant davantage".split())
 
@@ -25,6 +33,8 @@ def lacks_a_complement(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "a placé le Var [en alerte]", or "un tel désordre [que…]"."""
     if parse.lang != "fr":
         return False
+    if _lacks_what_is_said(parse, kept):
+        return True
     is_compared = parse.has_word(kept, _COMPARED) and not parse.has_word(kept, ("que", "qu'"))
     if is_compared and parse.has_word(range(kept[-1] + 1, kept[-1] + 4), ("que", "qu'", "où")):
         return True
@@ -35,6 +45,20 @@ def lacks_a_complement(parse: Parse, kept: Sequence[int]) -> bool:
         if _may_call_for_one(parse, index)
         for prepositions in _called_for(parse.lower(index))
     )
+
+
+def _lacks_what_is_said(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "il a annoncé au maire [qu'il partait]". This needs no parse."""
+    at = next((at for at in reversed(range(len(kept))) if _TELLING.fullmatch(parse.lower(kept[at]))), 0)
+    verb, rest = kept[at], kept[at + 1 :]
+    if not at or parse.is_a(verb - 1, "DET") or parse.has_word(range(verb - 3, verb), _WITHOUT_OBJECT):
+        return False
+    if parse.lower(verb).endswith(("é", "is")) and not parse.has_word(kept[:at], AVOIR):  # a passive
+        return False
+    if not rest:
+        return not parse.has_word(kept, (",",))  # "le pont rouvrira, a-t-il annoncé"
+    says_it = parse.has_tag(rest, *VERBAL) or any(one in parse.quote or _opens_an_object(parse, one) for one in rest)
+    return parse.lower(rest[0]) in _TO_WHOM_OR_WHERE and not says_it
 
 
 def _may_call_for_one(parse: Parse, index: int) -> bool:
@@ -53,20 +77,28 @@ def _called_for(word: str) -> list[list[str]]:
 def seems_to_lack_an_object(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "a signé mardi à Paris [un accord]", where the parser saw no object."""
     verbs = [one for one in kept if parse.is_a(one, "VERB") and parse.tokens[one].dep != "acl"]
-    if parse.lang != "fr" or not verbs or parse.with_dep(verb := verbs[-1], "obj"):
+    if parse.lang != "fr" or not verbs:
+        return False
+    verb = verbs[-1]
+    after = kept[kept.index(verb) + 1 :]
+    if any(one not in after or not _is_a_preposition(parse, after[0]) for one in parse.with_dep(verb, "obj")):
         return False
     before = [one for one in kept if verb - 3 <= one < verb]
     is_passive = "VerbForm=Part" in parse.tokens[verb].morph and not parse.has_word(before, AVOIR)
     if is_passive or parse.has_word(before, _WITHOUT_OBJECT):
         return False
-    if any(not (parse.is_a(one, "ADP") or _opens_a_date(parse, one)) for one in kept[kept.index(verb) + 1 :][:1]):
+    if after and not (_is_a_preposition(parse, after[0]) or _opens_a_date(parse, after[0])):
         return False
-    for index in range(verb + 1, parse.sentence(verb).stop):
+    for index in (one for one in range(verb + 1, parse.sentence(verb).stop) if one not in parse.bracketed):
         if _opens_an_object(parse, index):
             return index not in kept
-        if parse.is_a(index, *VERBAL) or parse.lower(index) in (":", "("):
+        if parse.is_a(index, *VERBAL) or parse.lower(index) == ":":
             break
     return False
+
+
+def _is_a_preposition(parse: Parse, index: int) -> bool:
+    return parse.is_a(index, "ADP") or parse.lower(index) in ("lors", "auprès", "hors")
 
 
 def _opens_an_object(parse: Parse, index: int) -> bool:
