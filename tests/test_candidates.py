@@ -141,6 +141,7 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
         ("[Voici la ]numérisation de l'état[ civil.]", "fr", None),
         ("[Voici la ]numérisation de l'état civil[.]", "fr", "Numérisation de l'état civil"),
         ("Le maire habite un immeuble du quai[ Branly.]", "fr", None),
+        ("Le maire a répondu au préfet[ non]", "fr", "Le maire a répondu au préfet"),
         ("La ville rejette ses eaux[ non filtrées.]", "fr", None),
         ("[Vous verrez quelqu']un en blanc dans le jardin[.]", "fr", None),
         ("[La maire ]PS de Lille a lancé un appel[.]", "fr", None),

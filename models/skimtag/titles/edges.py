@@ -68,7 +68,8 @@ def _ends_inside_a_phrase(parse: Parse, kept: Sequence[int]) -> bool:
     last = kept[-1]
     if parse.lang == "fr":
         is_a_superlative = parse.lower(last + 1) in ("le", "la", "les") and parse.lower(last + 2) in ("plus", "moins")
-        is_denied = parse.lower(last + 1) == "non" and parse.is_a(last + 2, "ADJ", "VERB")  # "des eaux [non filtrées]"
+        beyond = range(last + 2, parse.sentence(last).stop)[:1]
+        is_denied = parse.lower(last + 1) == "non" and parse.has_tag(beyond, "ADJ", "VERB")  # "des eaux [non filtrées]"
         return is_a_superlative or is_denied or parse.lower(last) in _NEVER_LAST_IN_FRENCH
     opening = min(parse.left_edge(last), last) if parse.tokens[last].dep in SUBJECTS else last
     opens_a_clause = opening - 1 in kept and parse.is_a(opening - 1, "NOUN") and parse.is_a(last, "PROPN", "NOUN")

@@ -5,15 +5,14 @@ from collections.abc import Sequence
 
 from skimtag.titles.parse import Parse
 
-# A title that keeps the word marked with a star keeps the whole phrase.
+# A title that keeps the word marked with a star keeps the whole phrase. A space follows each token.
 _IDIOMS = (
     "république* en marche, france* insoumise, front* national, rassemblement* national, union* européenne, "
     "état* civil, état* d' urgence, mot* de passe, pieds* nus, temps* et en heure, garde* à vue, mise en examen*, "
     "mis en examen*, mise* en examen, mis* en examen, mises* en examen, mettre fin* à, mis fin* à, met fin* à, "
     "aux enchères*, mis en place*, mise en place*, en garde* contre, à tel point*, à tabac*, ordre* du jour, "
     "fiche* de paie, note* de frais, chiffre* d' affaires, pouvoir* d' achat, appel* d' offres, "
-    "au profit* de, au profit* d', au lieu* de, quand même*, quelqu' un*, "
-    "100 %* électrique, "
+    "au profit* de, au profit* d', au lieu* de, quand même*, quelqu' un*, 100 %* électrique, "
     "arc* de triomphe, garde* des sceaux, prélèvement* à la source, an* dernier, an* prochain, manif* pour tous, "
     "ciel* ouvert, sans suite*, classement* sans suite, projet* de loi, choses* au point, forces* de l' ordre, "
     "into the loop*, in the loop*, all sorts*, a lot*, in the process*, heads* up, much time*, the only one*"
