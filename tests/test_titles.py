@@ -133,7 +133,7 @@ def test_a_mail_in_capitals_gets_the_same_title_in_capitals(titler):
     [
         ("Salut Marc,\nJ'espère que le week-end a été bon. Peux-tu décaler la réunion du budget ?", "réunion"),
         ("Thanks for lunch at the club on Friday. Could you send me the plans for the new warehouse?", "warehouse"),
-        ("I got a call from Bob Hale regarding the lease on the warehouse.", "lease"),
+        ("I had a call from Paul Roy regarding the lease on the warehouse.", "lease"),
     ],
 )
 def test_a_mail_s_matter_beats_what_leads_up_to_it(titler, text, word):

@@ -42,7 +42,7 @@ def prose(text: str, kind: str) -> Iterator[str]:
     ['the roof leaks.']
     >>> list(prose("Slt, j'espère que le week-end a été bon. Désolé de te déranger mais le toit fuit.", "email"))
     ['le toit fuit.']
-    >>> list(prose("Hope you had a good trip, the roof leaks. I hope you can find a good roofer.", "email"))
+    >>> list(prose("Hope your move went well, the roof leaks. I hope you can find a good roofer.", "email"))
     ['the roof leaks.', 'I hope you can find a good roofer.']
     >>> list(prose("Ann- My name is Paul Roy and I need a refund.", "email"))
     ['I need a refund.']

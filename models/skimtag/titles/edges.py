@@ -24,7 +24,7 @@ def has_a_bad_edge(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def _lacks_a_name(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "un immeuble du quai [Branly]", or "l'Institut national [de la santé] a voté"."""
+    """As in "il fait repaver le quai [Roybon]", or "le Comité régional [des fêtes] a voté"."""
     for index in (one for one in kept if one + 1 not in kept and one + 2 in parse.sentence(one)):
         word = parse.lower(index)
         if word in _NAMED and parse.is_name(index + 1) and parse.lower(index - 1) in DEFINITE:
@@ -37,7 +37,7 @@ def _lacks_a_name(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def _starts_with_a_label(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "[la maire] PS de Lille", "[Acme] Corp. is sold" or "[le conseil] -son parlement- a voté"."""
+    """As in "[la maire] UDV de Roybon", "[Acme] Corp. is sold" or "[le conseil] -son parlement- a voté"."""
     first = parse.tokens[kept[0]]
     is_a_party = first.text.isupper() and parse.lower(kept[0] - 1).removesuffix("s") in ROLES
     is_a_legal_form = first.lower.endswith(".") and first.lower[:-1] in LEGAL_FORMS

@@ -117,7 +117,7 @@ def _disagrees(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def _has_part_of_a_subject(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "le Gard [et le Var ont été] placés en alerte", or "[Ann, Paul and] Tom are away"."""
+    """As in "le gymnase [et le stade ont été] rouverts", or "[Ann, Paul and] Tom are away"."""
     at = next((at for at, index in enumerate(kept) if parse.is_a(index, *VERBAL)), 0)
     if at and parse.spelt((kept[at - 1] + 1, kept[at - 1] + 2)) in ("and i ", "et moi "):
         return True
