@@ -22,7 +22,7 @@ _OUTLETS = re.compile(
     r"|le (?:parisien|figaro|monde|progrès|dauphiné|télégramme)|la (?:dépêche|provence|voix du nord)"
 )
 _STUDIES = frozenset("sondage étude enquête rapport bilan".split())  # "selon un sondage" can stand alone
-_SPEAKERS = ("lui", "elle", "eux", "elles")
+_PRONOUNS = ("lui", "elle", "eux", "elles")
 _NO_SPEAKERS = frozenset("fois moment instant heure occasion".split())  # after "pour le" or "pour la"
 
 
@@ -51,7 +51,7 @@ def _lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
 
 def _is_in_a_later_relative(parse: Parse, index: int, kept: Sequence[int]) -> bool:
     """As in "le maire répond aux élus[ qui, selon lui, bloquent tout]"."""
-    return parse.lower(index + 1) in _SPEAKERS and parse.has_word(range(kept[-1], index), ("qui", "que", "qu'", "dont"))
+    return parse.lower(index + 1) in _PRONOUNS and parse.has_word(range(kept[-1], index), ("qui", "que", "qu'", "dont"))
 
 
 def _is_a_cue(parse: Parse, index: int) -> bool:
@@ -62,7 +62,7 @@ def _is_source(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
     if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
         is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
-        is_named = is_named or parse.lower(index + 1) in _SPEAKERS or parse.lower(index + 2) == "%"
+        is_named = is_named or parse.lower(index + 1) in _PRONOUNS or parse.lower(index + 2) == "%"
         is_quoted = parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index))
         return is_named or (is_quoted and not parse.has_word(range(index + 2, index + 4), _NO_SPEAKERS))
     names_one = word in SOURCES or (word, parse.lower(index + 1)) == ("d'", "après")

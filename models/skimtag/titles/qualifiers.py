@@ -14,7 +14,7 @@ _NOT_YET = MODALS | frozenset(
     "will sera seront serait seraient va vont peut peuvent pourrait pourraient "
     "doit doivent devrait devraient devait devaient allait allaient risque point".split()  # "sur le point d'être"
 )
-_FAR_FROM = ("loin d' être ", "loin d' avoir ", "far from being ")
+_FAR_FROM = frozenset({("loin", "d'", "être"), ("loin", "d'", "avoir"), ("far", "from", "being")})
 _NO_HEDGES = frozenset({("a", "few"), ("if", "possible"), ("as", "possible"), ("as", "soon"), ("depuis", "peu")})
 _CONTRASTS = frozenset("plutôt sauf contre contrairement rather instead except against unlike".split())
 
@@ -40,7 +40,11 @@ def turns_into_a_fact(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def is_a_negation(parse: Parse, index: int) -> bool:
-    return parse.lower(index) in NEGATIONS or parse.spelt(range(index, index + 3)) in _FAR_FROM
+    return parse.lower(index) in NEGATIONS or _opens_far_from(parse, index)
+
+
+def _opens_far_from(parse: Parse, index: int) -> bool:
+    return (parse.lower(index), parse.lower(index + 1), parse.lower(index + 2)) in _FAR_FROM
 
 
 def is_conditional(parse: Parse, index: int) -> bool:
@@ -59,10 +63,11 @@ def _denies(parse: Parse, index: int, kept: Sequence[int], verbs: Sequence[int])
     token = parse.tokens[index]
     if token.head in kept or index + 1 in verbs or index - 1 in verbs or (token.lower == "ne" and index + 2 in verbs):
         return True
-    if token.lower in ("loin", "far"):
+    if _opens_far_from(parse, index):
         return index + 3 in kept
-    if verbs[:1] == [kept[0]] and index < kept[0] and not parse.has_tag(range(index + 1, kept[0]), *VERBAL):
-        return token.lower in ("not", "n't", "never", "pas", "jamais")  # "[do not, in any case,] sign the lease"
+    may_forbid = token.lower in ("not", "n't", "never", "pas", "jamais") and index < kept[0] and kept[0] in verbs
+    if may_forbid and not parse.has_tag(range(index + 1, kept[0]), *VERBAL):
+        return True  # "[do not, in any case,] sign the lease"
     noun = index + 2 if index + 2 in kept and parse.is_a(index + 1, "DET", "ADP", "ADJ") else index + 1
     return token.lower in DENYING and noun in kept
 

@@ -143,9 +143,14 @@ def _has_half_a_pair(parse: Parse, kept: Sequence[int]) -> bool:
 
 def _has_half_a_negation(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "ne seront [plus] admis", or "not only cheap [but fast]"."""
-    if any(parse.spelt((one, one + 1)) in ("non seulement ", "not only ") for one in kept):
-        return not parse.has_word(kept, ("mais", "but"))
+    says_not_only = any(one in kept for one in parse.matching(kept[0], _opens_not_only))
+    if says_not_only and not parse.has_word(kept, ("mais", "but")):
+        return True
     return parse.has_word(kept, ("ne", "n'")) and not parse.has_word(kept, _SECOND_NEGATIONS)
+
+
+def _opens_not_only(parse: Parse, index: int) -> bool:
+    return (parse.lower(index), parse.lower(index + 1)) in (("non", "seulement"), ("not", "only"))
 
 
 def _stutters(parse: Parse, kept: Sequence[int]) -> bool:
