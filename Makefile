@@ -5,6 +5,7 @@ BIN := $(VENV)/bin
 .PHONY: run test check
 
 run: $(VENV)/.installed
+	$(BIN)/skimtag setup
 	$(BIN)/skimtag demo --output table
 
 test: $(VENV)/.dev

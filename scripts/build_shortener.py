@@ -1,13 +1,13 @@
-"""Train the sentence shortener on the open corpora: `python scripts/build_shortener.py DATA_FOLDER`.
+"""Train the two sentence shorteners on the open corpora: `python scripts/build_shortener.py DATA_FOLDER`.
 
-It needs PyTorch and sentence-transformers. `shortened.py` describes the labels.
+It needs PyTorch, sentence-transformers and `skimtag setup`. `shortened.py` describes the labels.
 """
 
 import random
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from operator import attrgetter
 from pathlib import Path
@@ -19,15 +19,16 @@ from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from open_data import load_open
-from shortened import PLACES, Labelled, Shortening, load_shortened
+from shortened import ALONE, PLACES, Labelled, Shortening, load_shortened
 from shortener_network import Model, Paths, Sentences
 from skimtag.storage import STARTER, Array, Stored, pack_words, save
+from skimtag.text.transformer import TRANSFORMER
 from skimtag.titles.shortener.inputs import MAX_TOKENS, Sentence, read, token_keys
 from skimtag.titles.shortener.network import MAX_BUDGET, STYLES, Shortener
 from skimtag.titles.shortener.search import FLUENCY_BIAS, Lead
 from word_table import word_table
 
-EPOCHS, BATCH, LEARNING_RATE = 14, 32, 3e-3
+EPOCHS, DEEP_EPOCHS, BATCH, LEARNING_RATE = 14, 10, 32, 3e-3
 MIN_KEY_COUNT = 8
 SALIENCE_WEIGHT = 0.1
 LOSS_WEIGHTS = torch.tensor([0.6, 2.0, 2.0])  # of `losses`: left equal, the written titles drown the verdicts
@@ -70,7 +71,7 @@ def tensors(batch: list[Example], generator: random.Random | None) -> tuple[Sent
     """The last result is each path's number of steps."""
     columns = (torch.from_numpy(np.stack(one)) for one in zip(*(example.sentence for example in batch), strict=True))
     sentences = Sentences(
-        batch[0].labelled.parse.lang, *(one if one.is_floating_point() else one.long() for one in columns)
+        batch[0].labelled.parse.lang, *(one.float() if one.is_floating_point() else one.long() for one in columns)
     )
     found = [
         (number, title, steps)
@@ -149,7 +150,20 @@ def check_export(model: Model, shortener: Shortener, examples: list[Example]) ->
         np.testing.assert_allclose(path[2:], figures, atol=0.03)
 
 
-def build(labelled: Sequence[Labelled], vocabulary: list[str], table: Array, epochs: int = EPOCHS) -> Stored:
+def with_context(example: Example) -> Example:
+    (rows,) = TRANSFORMER.read([example.labelled.parse.tokens])
+    return replace(example, sentence=example.sentence._replace(context=rows.astype(np.float16)))
+
+
+def in_their_passages(labelled: Sequence[Labelled]) -> list[Labelled]:
+    """The light network has not been measured with the other verdicts."""
+    kept = (replace(one, titles=[title for title in one.titles if title.place != ALONE]) for one in labelled)
+    return [one for one in kept if one.titles]
+
+
+def build(
+    labelled: Sequence[Labelled], vocabulary: list[str], table: Array, epochs: int = EPOCHS, deep: bool = False
+) -> Stored:
     torch.manual_seed(0)
     keys = common_keys(labelled)
     ids = [{name: number for number, name in enumerate(names)} for names in (keys, vocabulary)]
@@ -158,8 +172,10 @@ def build(labelled: Sequence[Labelled], vocabulary: list[str], table: Array, epo
         for one in labelled
         if len(one.parse.tokens) <= MAX_TOKENS
     ]
+    examples = [*map(with_context, examples)] if deep else examples
     held_out = [one for one in examples if one.labelled.digest < "08"]  # 3%
-    model = train(Model(len(keys), table), [one for one in examples if one.labelled.digest >= "08"], held_out, epochs)
+    taught = [one for one in examples if one.labelled.digest >= "08"]
+    model = train(Model(len(keys), table, deep), taught, held_out, epochs)
     names = {"key_names": pack_words(keys), "meaning_names": pack_words(vocabulary)}
     arrays = {**names, "meanings": table, **model.arrays()}
     check_export(model, Shortener(arrays), held_out[:20])
@@ -170,7 +186,9 @@ def main(folder: Path) -> None:
     torch.set_num_threads(1)  # the batches are too small to gain from more
     torch.set_flush_denormal(True)
     corpora = load_open(folder)
-    save(STARTER / "shortener", "shortener", build(load_shortened(corpora), *word_table(corpora)))
+    labelled, words = load_shortened(corpora), word_table(corpora)
+    save(STARTER / "shortener", "shortener", build(in_their_passages(labelled), *words))
+    save(STARTER / "deep-shortener", "shortener", build(labelled, *words, DEEP_EPOCHS, deep=True))
 
 
 if __name__ == "__main__":

@@ -9,9 +9,10 @@ from torch import Tensor, nn
 from torch.nn.functional import dropout, embedding, relu
 
 from skimtag.storage import Array
+from skimtag.text import transformer
 from skimtag.text.language import LANGUAGES
 from skimtag.titles.shortener.inputs import MOVE_TRAITS
-from skimtag.titles.shortener.network import MAX_BUDGET, STYLES
+from skimtag.titles.shortener.network import CONTEXT_BOUND, MAX_BUDGET, STYLES
 
 STATE, WIDTH, MEMORY, DECODER, MOVE = 96, 128, 128, 128, 96
 DROPOUT = 0.25
@@ -27,6 +28,7 @@ class Sentences(NamedTuple):
     heads: Tensor
     moves: Tensor
     costs: Tensor
+    context: Tensor
 
 
 class Paths(NamedTuple):
@@ -48,12 +50,13 @@ class Logits(NamedTuple):
 
 
 class Model(nn.Module):
-    def __init__(self, keys: int, meanings: Array) -> None:
+    def __init__(self, keys: int, meanings: Array, deep: bool) -> None:
         super().__init__()
         self.register_buffer("meanings", torch.tensor(meanings, dtype=torch.float32))
         self.keys = nn.Embedding(keys, WIDTH, padding_idx=0)
         self.meaning = nn.Linear(meanings.shape[1], WIDTH)
         self.state = nn.ModuleDict({lang: nn.Linear(STATE, WIDTH) for lang in LANGUAGES})
+        self.context = nn.Linear(transformer.WIDTH, WIDTH) if deep else None
         self.tree = nn.Linear(3 * WIDTH, WIDTH)
         self.encoder = nn.LSTM(WIDTH, MEMORY, bidirectional=True, batch_first=True)
         self.edge = nn.Linear(2 * MEMORY, 2 * MEMORY)
@@ -94,6 +97,8 @@ class Model(nn.Module):
             keys = keys * (torch.rand(keys.shape) > 0.1)
             meanings = meanings * (torch.rand(meanings.shape) > 0.1)
         tokens = self.keys(keys).sum(2) + self.meaning(self.meanings[meanings])
+        if self.context:
+            tokens = tokens + self.context(self._drop(sentences.context.clamp(-CONTEXT_BOUND, CONTEXT_BOUND)))
         tokens = self._drop(relu(tokens + self.state[sentences.lang](dropout(sentences.states, 0.1, self.training))))
         arcs = nn.functional.one_hot(sentences.heads, keys.shape[1]).float()
         tokens = tokens + relu(self.tree(torch.cat([tokens, arcs @ tokens, arcs.mT @ tokens / 2], 2)))

@@ -8,7 +8,7 @@ import pytest
 from hypothesis import settings
 from platformdirs import user_cache_path
 
-from skimtag.text.pipelines import PIPELINES, find_pipeline
+from skimtag.text.pipelines import PIPELINES, find_pipeline, find_transformer
 from skimtag_streams.cli.serve import SAMPLES
 from tests.harness.kafka import Broker, Topics
 from tests.harness.processes import Background, free_port, http, is_listening, wait_until
@@ -43,6 +43,11 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def pipelines():
     need(all(map(find_pipeline, PIPELINES)), "the spaCy pipelines: run `skimtag setup`")
+
+
+@pytest.fixture(scope="session")
+def transformer(pipelines):
+    need(find_transformer(), "the transformer: run `skimtag setup`")
 
 
 @pytest.fixture(scope="session")

@@ -24,9 +24,11 @@ TOWN = (
 )
 
 
-@pytest.fixture(scope="module")
-def titler():
-    return Titler()
+@pytest.fixture(scope="module", params=["light", "deep"])
+def titler(request):
+    if request.param == "deep":
+        request.getfixturevalue("transformer")
+    return Titler(TitleModel.load(light=request.param == "light"))
 
 
 def search_in(*texts, asked=None):

@@ -18,8 +18,8 @@ from numpy.typing import NDArray
 
 from skimtag.errors import ModelError
 
-# By kind of model. A titles model of format 1 has networks with fewer inputs, and is read as it is.
-FORMAT_VERSIONS = {"labels": 1, "titles": 2, "shortener": 1}
+# By kind of model. The older formats of a titles model have networks with fewer inputs, and are read as they are.
+FORMAT_VERSIONS = {"labels": 1, "titles": 3, "shortener": 1}
 STARTER = Path(__file__).parent / "starter"
 MANIFEST = "model.json"
 _ARRAYS = "arrays.npz"

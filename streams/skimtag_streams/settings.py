@@ -46,13 +46,14 @@ class Settings(msgspec.Struct, frozen=True, kw_only=True):
     read_share: Annotated[Annotated[float, Meta(gt=0, le=1)] | None, "share of the text to read, on average"] = None
 
     title_model: Annotated[str | None, "folder from `train titles`; default: the starter model"] = None
+    light: Annotated[bool, "do without the transformer: faster and smaller, with worse titles"] = False
     strategy: Annotated[Literal["best", "catit"], "the learnt ranker, or the paper's noun and adjective"] = "best"
     max_words: Annotated[Annotated[int, Meta(ge=2)] | None, "shorter titles than 12 words (8 for emails)"] = None
     exhaustive: Annotated[bool, "with catit: ask every query that the paper asks"] = False
     measure: Annotated[Literal["dice", "mi", "mi3", "count"], "with catit: the association measure"] = "dice"
     k: Annotated[Annotated[float, Meta(ge=0)] | None, "least association that confirms a title"] = None
     max_queries: Annotated[Allowance, "cap on the queries for one title"] = 60
-    taggers: Annotated[Count, "tagging processes, each of about 600 MB"] = 1
+    taggers: Annotated[Count, "tagging processes, each of about 600 MB with `--light`, else 800"] = 1
 
     search: Annotated[Literal["local", "wikipedia", "serpapi", "opensearch"], "the search back end"] = "local"
     index: Annotated[str | None, "the local index's file, or the OpenSearch index's name"] = None

@@ -20,6 +20,11 @@ _RUN_ON = re.compile(
     r"|(?<=[\w)])(?<!\b(?:at|of|in|to|on|by))(?<!\b(?:and|for|the))(?<!\b(?:from|with))\s++"
     r"(?=(?:The|This|These|We|You|Your|Please|If|Here|Attached|There|It|Nous|Vous|Veuillez|Voici)\s+[a-z])"
 )
+# A name or a heading with no full stop, parted from the text by one line break, or by the spaces that an export left.
+_CAPITALISED = r"(?!(?:The|An?|I|My|Our|To|For|Le|La|Les|Mr|Mrs|Ms|Dr|Mme)\s)[A-ZÀÉ][\w'/-]*+(?<!-)"
+_OPENING_LINE = re.compile(
+    rf"\A\s*+{_CAPITALISED}(?: (?:(?:&|and|et|of) )?{_CAPITALISED}| \d++){{0,5}}+(?= {{2}}| ?\r?\n)(?=\s++[A-ZÀÉ])"
+)
 _NEXT_ITEM = re.compile(r"(?:[\r\n:]| {2})\s{0,20}\d{1,2}\.\s*$")  # the splitter leaves it to the item before
 _FIRST_ITEMS = re.compile(r"\s1\.\s"), re.compile(r"\s2\.\s")
 _LONGEST_MENDED = 300
@@ -46,7 +51,11 @@ def prose(text: str, kind: str) -> Iterator[str]:
     ['the roof leaks.', 'I hope you can find a good roofer.']
     >>> list(prose("Ann- My name is Paul Roy and I need a refund.", "email"))
     ['I need a refund.']
+    >>> list(prose("Dear Ann\\nRoof Repairs start today.", "email")), list(prose("Roof Repairs  Ann starts.", "email"))
+    (['Roof Repairs start today.'], ['Roof Repairs', 'Ann starts.'])
     """
+    if kind == "email" and not text[:200].isupper():
+        text = _OPENING_LINE.sub("\\g<0>\n\n", text)
     opening, split = True, sentences(text)
     if all(item.search(text, 0, MAX_CHARS) for item in _FIRST_ITEMS):
         split = (_NEXT_ITEM.sub("", sentence) for sentence in split)

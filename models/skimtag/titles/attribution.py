@@ -26,7 +26,7 @@ _OUTLETS = re.compile(
 _POLLS = frozenset({"sondage", "baromètre"})
 # These can stand alone.
 _STUDY = re.compile(
-    r"(?:selon|d' après) (?:une?|le|deux) (?:premi\w+ |nouve\w+ |récente? )?"
+    r"(?:selon|d' après) (?:une?|l[ea']|ce|cette|deux) (?:premi\w+ |nouve\w+ |récente? )?"
     r"(?:sondage|étude|enquête|rapport|bilan|estimation)s? "
 )
 _PRONOUNS = ("lui", "elle", "eux", "elles")

@@ -22,6 +22,7 @@ from skimtag.titles.surface import MAX_CHARS, capitalised
 MAX_WORDS = {"article": 12, "email": 8}
 # Whole sentences are parsed until this many words are reached. More gave no better titles.
 PARSED_WORDS = {"article": 70, "email": 40}
+DEEPLY_READ_WORDS = {"article": 45, "email": 30}  # the same with the transformer, for which each word costs more
 
 
 @dataclass
@@ -36,12 +37,12 @@ class Draft:
     degraded: str | None = None
 
 
-def read_lead(text: str, lang: str, kind: str) -> Reading | None:
-    return _read_leads([text], lang, kind)[0]
+def read_lead(text: str, lang: str, kind: str, *, deep: bool = False) -> Reading | None:
+    return _read_leads([text], lang, kind, deep)[0]
 
 
-def _read_leads(texts: Sequence[str], lang: str, kind: str) -> list[Reading | None]:
-    leads = [lead(text, kind, PARSED_WORDS[kind]) for text in texts]
+def _read_leads(texts: Sequence[str], lang: str, kind: str, deep: bool) -> list[Reading | None]:
+    leads = [lead(text, kind, (DEEPLY_READ_WORDS if deep else PARSED_WORDS)[kind]) for text in texts]
     # In capitals every word would pass for a name, and a name cannot be cut.
     leads = [[*map(str.capitalize, own)] if text.isupper() else own for text, own in zip(texts, leads, strict=True)]
     tagged = TAGGER.tag_all(leads, lang) if any(leads) else [[] for _ in leads]
@@ -82,7 +83,7 @@ class Drafter:
         return min(self.max_words or MAX_WORDS[kind], MAX_WORDS[kind])
 
     def _shortlist(self, texts: Sequence[tuple[Draft, str]], lang: str, kind: str) -> None:
-        readings = _read_leads([text for _, text in texts], lang, kind)
+        readings = _read_leads([text for _, text in texts], lang, kind, self.model.shortener.is_deep)
         read = [(draft, reading) for (draft, _), reading in zip(texts, readings, strict=True) if reading]
         if not read:
             return

@@ -41,6 +41,7 @@ _TABLE = {
     "consensus": (0.4, 0.45),
     "repeated": (0.08, 0.15),
     "rarity": (0.35, 0.35),
+    "slip": (-0.35, -0.35),
     "one word": (-0.2, -0.28),
     "two words": (0, -0.13),
     "only a date or a code": (-0.4, -0.28),

@@ -26,6 +26,7 @@ from skimtag.titles.grammar import (
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.mail_cues import is_introduced, is_small_talk, names_a_matter, purposes, stops_before_its_matter
 from skimtag.titles.parse import CONTENT, PEOPLE, SUBJECTS, VERBAL, Parse
+from skimtag.titles.spelling import is_a_slip
 
 _KEYWORDS, _TOP_WORDS = 6, 3
 _ASIDES = ("obl:mod", "npadvmod")
@@ -65,6 +66,8 @@ class Interest:
         }
         in_lead = [word for word in self._keywords if word in self._recurrence]
         self._top_words = heapq.nlargest(_TOP_WORDS, in_lead, key=self._keywords.__getitem__)
+        tokens = enumerate(parse.tokens if parse.lang == "en" else ())  # too few French words are known
+        self._slips = {index for index, token in tokens if is_a_slip(token.text, counts, lexicon)}
         self._of_sentence = dict(self._sentence_traits(found))
 
     def _sentence_traits(self, found: Sequence[Candidate]) -> Iterator[tuple[int, Mapping[str, float]]]:
@@ -99,6 +102,7 @@ class Interest:
             "keywords": self._sum(self._keywords, said) / self._top_keywords,
             "repeated": sum(self._counts[word] > 1 for word in said) / max(len(said), 1),
             "rarity": self._sum(self._rarity, said) / 5,
+            "slip": not self._slips.isdisjoint(kept),
             "one word": len(content) < 2,
             "two words": sum(token.tag in CONTENT for token in tokens) <= 2,
             "only a date or a code": not any(map(self._is_a_plain_word, kept)),

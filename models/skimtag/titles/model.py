@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from skimtag import storage
+from skimtag.text.pipelines import find_transformer
 from skimtag.titles.lexicon import Lexicon
 from skimtag.titles.ranker import Ranker
 from skimtag.titles.shortener.network import Shortener, starter_shortener
@@ -25,8 +26,8 @@ class TitleModel:
         return self.own_shortener or starter_shortener()
 
     @classmethod
-    def load(cls, folder: storage.StrPath | None = None) -> "TitleModel":
-        """Open a model folder, by default the starter model."""
+    def load(cls, folder: storage.StrPath | None = None, *, light: bool = False) -> "TitleModel":
+        """Open a model folder, by default the starter model, which reads the transformer if it can, unless `light`."""
         with storage.opened(storage.STARTER / "titles" if folder is None else folder, "titles") as model:
 
             def part(prefix: str) -> dict[str, storage.Array]:
@@ -35,8 +36,11 @@ class TitleModel:
 
             lexicons = {lang: _lexicon(count, part(lang)) for lang, count in model.fields["documents"].items()}
             rankers = {kind: Ranker.restore(part(kind)) for kind in model.fields["kinds"]}
-            shortener = part("shortener")
-            return cls(lexicons, model.fields["thresholds"], rankers, Shortener(shortener) if shortener else None)
+            shortener = Shortener(stored) if (stored := part("shortener")) else None
+            thresholds = model.fields["thresholds"]
+        if folder is None and not light and find_transformer():
+            shortener = starter_shortener(deep=True)
+        return cls(lexicons, thresholds, rankers, shortener)
 
     def save(self, folder: storage.StrPath) -> None:
         storage.save(folder, "titles", self._stored())

@@ -71,7 +71,7 @@ def _without_transfer_encoding(text: str) -> str:
     ('The café is closed. ', 'Set x=20.')
     """
     opening = text[:MAX_TEXT_CHARS]
-    if not (_ENCODED_SPACE.search(opening) and _SPLIT_WORD.search(opening)):
+    if len(_SPLIT_WORD.findall(opening)) + bool(_ENCODED_SPACE.search(opening)) < 2 or not _SPLIT_WORD.search(opening):
         return text
     return _ENCODED_BYTES.sub(lambda found: _decoded(found[0]), _SOFT_BREAK.sub("", opening)) + text[MAX_TEXT_CHARS:]
 

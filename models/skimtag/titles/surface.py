@@ -7,6 +7,7 @@ from itertools import pairwise
 from skimtag.titles.grammar import FUNCTION_WORDS, LEGAL_FORMS, NAME_LINKS, NEVER_FIRST, ROLES, VOWEL_SENSITIVE
 from skimtag.titles.parse import CONTENT, PEOPLE, Parse
 from skimtag.titles.shortener.inputs import sticks_to_the_last, sticks_to_the_next
+from skimtag.titles.spelling import mended
 
 MAX_CHARS = 140
 _NEVER_LAST = ("ADP", "DET", "CCONJ", "SCONJ", "AUX")
@@ -60,6 +61,7 @@ def write(parse: Parse, kept: Sequence[int]) -> str | None:
         if joint is None:
             return None
         title += joint + parse.tokens[right].text
+    title = mended(title) if parse.lang == "en" else title
     is_balanced = (
         title.count("(") == title.count(")") and title.count("[") == title.count("]") and title.count('"') % 2 == 0
     )

@@ -56,13 +56,13 @@ class Lesson:
     in_title: Array
 
     @classmethod
-    def of(cls, document: Titled, lexicons: Mapping[str, Lexicon]) -> "Lesson | None":
+    def of(cls, document: Titled, lexicons: Mapping[str, Lexicon], *, deep: bool = False) -> "Lesson | None":
         title = split_subject(document.title)[1] if document.kind == "email" else document.title
         source = source_of(document.text, document.kind)
         lang = document.lang or detect_language(source.text)
         if source.is_title or lang not in LANGUAGES or not has_word(title):
             return None
-        reading = read_lead(source.text, lang, document.kind)
+        reading = read_lead(source.text, lang, document.kind, deep=deep)
         if reading is None:
             return None
         wanted = set(words(title))
@@ -178,7 +178,7 @@ def train_titles(
     if not lessons:
         raise TrainingError("there is no document with both a title and a text to learn from")
     for document in documents:
-        if lesson := Lesson.of(document, base.lexicons):
+        if lesson := Lesson.of(document, base.lexicons, deep=base.shortener.is_deep):
             lessons[document.kind].append(lesson)
         advance()
     learnt = {

@@ -5,8 +5,10 @@ import logging
 from collections.abc import Callable
 
 from skimtag.text.language import LANGUAGES, detect_language
+from skimtag.text.pipelines import find_transformer
 from skimtag.text.words import has_word
 from skimtag.titles.evidence import Answer, Corpus, TitleResult
+from skimtag.titles.model import TitleModel
 from skimtag.titles.titler import Draft, Titler
 from skimtag_streams.agents.stage import Stage
 from skimtag_streams.agents.tagger_process import Taggers
@@ -27,8 +29,14 @@ _QUERIES_PER_TITLE = 10
 
 
 def load_titler(settings: Settings, folder: str | None) -> Titler:
+    model = TitleModel.load(folder, light=settings.light)
+    if not find_transformer() and settings.strategy == "best":
+        if model.shortener.is_deep:
+            log.warning("%s needs the transformer: run `skimtag setup`. Until then, titles are first words", folder)
+        elif folder is None and not settings.light:
+            log.info("`skimtag setup` fetches a transformer that gives better titles; --light silences this")
     return Titler(
-        folder,
+        model,
         strategy=settings.strategy,
         max_words=settings.max_words,
         exhaustive=settings.exhaustive,

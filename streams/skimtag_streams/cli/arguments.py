@@ -8,7 +8,7 @@ from skimtag_streams.settings import FIELDS, Settings, flag
 FILES = "kind lang format encoding separator text_column title_column id_column"
 LABELLED = "label_column label_separator"
 LABELS = "label_model email_label_model threshold read_share"
-TITLES = "title_model strategy max_words exhaustive measure k max_queries taggers"
+TITLES = "title_model light strategy max_words exhaustive measure k max_queries taggers"
 BUDGET = "budget_queries_per_day budget_queries_per_month budget_usd_per_day budget_usd_per_month redis"
 SEARCH = (
     "search index search_url contact serpapi_key search_emails search_price search_rate search_concurrency "
@@ -19,7 +19,10 @@ BROKER = (
 )
 WEB = "host port token api_rate show_mail"
 STREAM = "only fragment_timeout max_open_documents stall_seconds"
-MAIL = "service token mail_timeout headers_only label_header dkim_verified label_model threshold title_model max_words"
+MAIL = (
+    "service token mail_timeout headers_only label_header dkim_verified label_model threshold title_model light "
+    "max_words"
+)
 FEEDS = "interval feed_deadline per_host allow_private_redirects atom lang"
 
 
@@ -86,7 +89,7 @@ def build_parser() -> argparse.ArgumentParser:
     labels = command(train, "labels", "label:train", "learn labels", f"{LABELLED} read_share", "+")
     labels.add_argument("--method", choices=["best", "stc"], default="best", help="stc is the paper's method")
     labels.add_argument("--price", type=float, default=0.0, help="with stc: the reward lost by reading a whole text")
-    titles = command(train, "titles", "title:train", "learn a house style from titled documents", "", "+")
+    titles = command(train, "titles", "title:train", "learn a house style from titled documents", "light", "+")
     for one in labels, titles:
         one.add_argument("--out", required=True, metavar="DIR", help="folder for the model")
         one.add_argument("--seed", type=int, default=0)
@@ -140,7 +143,7 @@ def build_parser() -> argparse.ArgumentParser:
     watch.add_argument("--once", action="store_true", help="poll each feed once, then stop")
     command(feeds, "status", "feeds:status", "show how each feed last answered", "output")
 
-    command(commands, "setup", "doctor:setup", "fetch the spaCy pipelines", "")
-    names = f"label_model email_label_model title_model {SEARCH} {BROKER} output"
+    command(commands, "setup", "doctor:setup", "fetch the spaCy pipelines and the transformer", "light")
+    names = f"label_model email_label_model title_model light {SEARCH} {BROKER} output"
     command(commands, "doctor", "doctor:doctor", "check models, broker, search and state", names)
     return root

@@ -11,8 +11,8 @@ from contextlib import AsyncExitStack, closing
 from functools import partial
 
 from skimtag import SkimtagError
-from skimtag.text.pipelines import PIPELINES, find_pipeline
-from skimtag_streams import pipelines
+from skimtag.text.pipelines import PIPELINES, find_pipeline, transformer_folder
+from skimtag_streams import pipelines, transformer
 from skimtag_streams.cli.output import Column, Output
 from skimtag_streams.errors import ServiceError
 from skimtag_streams.settings import Settings
@@ -26,6 +26,12 @@ def setup(arguments: Namespace, settings: Settings) -> int:
     for lang, name in PIPELINES.items():
         pipelines.fetch(lang)
         log.info("%s is ready (%s)", name, find_pipeline(lang))
+    if not settings.light:
+        try:
+            transformer.fetch()
+            log.info("the transformer is ready (%s)", transformer_folder())
+        except ServiceError as error:
+            log.warning("%s. Until then, titles are made without it", error)
     return 0
 
 
@@ -36,8 +42,9 @@ def doctor(arguments: Namespace, settings: Settings) -> int:
     checks: dict[str, Callable[[], str]] = {
         "label model": lambda: LabelModel.load(settings.label_model).name,
         "email label model": lambda: LabelModel.load(settings.email_label_model or settings.label_model).name,
-        "title model": lambda: TitleModel.load(settings.title_model).name,
+        "title model": lambda: TitleModel.load(settings.title_model, light=settings.light).name,
         **{f"pipeline {lang}": partial(_pipeline, lang) for lang in PIPELINES},
+        "transformer": partial(_transformer, settings),
         "state": partial(_state, settings),
         "search": lambda: asyncio.run(_search(settings)),
         "broker": partial(_broker, settings),
@@ -58,6 +65,17 @@ def _pipeline(lang: str) -> str:
 
     TAGGER.load(lang)
     return str(find_pipeline(lang))
+
+
+def _transformer(settings: Settings) -> str:
+    from skimtag.text.transformer import TRANSFORMER
+    from skimtag.titles.model import TitleModel
+
+    if not TitleModel.load(settings.title_model, light=settings.light).shortener.is_deep:
+        is_by_choice = settings.light or settings.title_model
+        return "not used by this title model" if is_by_choice else "not installed: `skimtag setup` gives better titles"
+    TRANSFORMER.load()
+    return str(transformer_folder())
 
 
 def _state(settings: Settings) -> str:

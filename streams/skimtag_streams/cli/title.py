@@ -88,9 +88,8 @@ def train(arguments: Namespace, settings: Settings) -> int:
     fetch_or_warn()
     with progress_bar("training") as advance:
         done = count(1)
-        model = train_titles(
-            documents, TitleModel.load(), abs(arguments.seed) % 2**32, lambda: advance(next(done), len(documents))
-        )
+        base, seed = TitleModel.load(light=settings.light), abs(arguments.seed) % 2**32
+        model = train_titles(documents, base, seed, lambda: advance(next(done), len(documents)))
     model.save(arguments.out)
     kinds = " and ".join(sorted({f"{document.kind}s" for document in documents}))
     log.info("saved %s, learnt from %d titled %s, in %s", model.name, len(documents), kinds, arguments.out)

@@ -55,9 +55,11 @@ class Adviser:
 
     @cached_property
     def _titler(self) -> "Titler":
+        from skimtag.titles.model import TitleModel
         from skimtag.titles.titler import Titler
 
-        return Titler(self.settings.title_model, max_words=self.settings.max_words)
+        model = TitleModel.load(self.settings.title_model, light=self.settings.light)
+        return Titler(model, max_words=self.settings.max_words)
 
     @cached_property
     def _label_model(self) -> "LabelModel":

@@ -28,6 +28,7 @@ class Sentence(NamedTuple):
     # Both are indexed [from, to]. The index after the last token stands for the start, and for the end.
     moves: Array
     costs: Array  # in words; -1 for a move that goes back
+    context: Array = np.zeros(0, np.float32)  # the transformer's rows, for a network that reads them
 
 
 def visible(sentence: range) -> range:

@@ -12,12 +12,13 @@ from skimtag.titles.shortener.inputs import MOVE_TRAITS, Sentence
 
 STYLES = ("headline", "subject")
 MAX_BUDGET = 12
+CONTEXT_BOUND = 3  # a few of the transformer's channels go ten times as far
 
 
 class Shortener:
     def __init__(self, arrays: Mapping[str, Array]) -> None:
         """`arrays` are as stored: two lists of names, a table of word vectors, and the weights."""
-        self.arrays = arrays
+        self.arrays, self.is_deep = arrays, "context" in arrays
         self.key_ids, self.meaning_ids = (
             {name: row for row, name in enumerate(storage.unpack_words(arrays[listed]))}
             for listed in ("key_names", "meaning_names")
@@ -83,6 +84,9 @@ class Shortener:
         """`firsts` has, for each token, the row of its sentence's first."""
         keys, meanings, states, heads = map(np.concatenate, islice(zip(*sentences, strict=True), 4))
         tokens = self._weights["keys"].take(keys.T, axis=0).sum(axis=0) + self._linear(f"state.{lang}", states)
+        if self.is_deep:
+            context = np.concatenate([sentence.context for sentence in sentences])
+            tokens += self._linear("context", context.clip(-CONTEXT_BOUND, CONTEXT_BOUND))
         tokens = np.maximum(tokens + self._linear("meaning", self.arrays["meanings"][meanings].astype(np.float32)), 0)
         children = [
             (one.heads == np.arange(len(own))[:, None]).astype(np.float32) @ own
@@ -125,6 +129,7 @@ def _lstm(gates: Array, cell: Array) -> tuple[Array, Array]:
 
 
 @cache
-def starter_shortener() -> Shortener:
-    with storage.opened(storage.STARTER / "shortener", "shortener") as model:
+def starter_shortener(deep: bool = False) -> Shortener:
+    """The deep one also reads the transformer."""
+    with storage.opened(storage.STARTER / ("deep-shortener" if deep else "shortener"), "shortener") as model:
         return Shortener(model.arrays)

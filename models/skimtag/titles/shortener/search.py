@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from skimtag.storage import Array
+from skimtag.text.transformer import TRANSFORMER
 from skimtag.titles.parse import Parse
 from skimtag.titles.shortener.beam import FLUENCY_BIAS, Graph, Path, Paths, search
 from skimtag.titles.shortener.inputs import MAX_TOKENS, Sentence, read, visible
@@ -28,8 +29,17 @@ def _spans(parse: Parse) -> list[range]:
     return [visible(sentence) for sentence in parse.sentences.values()][:_MAX_SENTENCES]
 
 
+def _read(shortener: Shortener, parse: Parse) -> list[Sentence]:
+    spans = _spans(parse)
+    sentences = [read(parse, span, shortener.key_ids, shortener.meaning_ids) for span in spans]
+    if not shortener.is_deep:
+        return sentences
+    contexts = TRANSFORMER.read([parse.tokens[span.start : span.stop] for span in spans])
+    return [sentence._replace(context=rows) for sentence, rows in zip(sentences, contexts, strict=True)]
+
+
 def _encode(shortener: Shortener, parses: Sequence[Parse]) -> Iterator[_Encoded]:
-    texts = [[read(one, span, shortener.key_ids, shortener.meaning_ids) for span in _spans(one)] for one in parses]
+    texts = [_read(shortener, one) for one in parses]
     ends = np.cumsum([sum(len(sentence.heads) + 1 for sentence in text) for text in texts])
     together = shortener.encode([*chain(*texts)], parses[0].lang)
     return map(_Encoded, texts, *(np.split(rows, ends[:-1]) for rows in together))
