@@ -41,6 +41,7 @@ def shortening(marked, lang):
         ("[The senate has passed the ]ban on pesticides[.]", "en", True),
         ("[Le gouvernement renonce à la ]hausse de la taxe[.]", "fr", False),
         ("[Le gouvernement confirme la ]hausse de la taxe[.]", "fr", True),
+        ("[Les pêcheurs comptaient sur ]une baisse de la taxe[.]", "fr", False),
         ("[They reached no ]agreement on prices[.]", "en", False),
         ("[Le maire aurait aimé que ]la cour condamne le promoteur[.]", "fr", False),
         ("[Le maire a annoncé que ]la cour condamne le promoteur[.]", "fr", True),
@@ -173,6 +174,12 @@ def test_a_shortening_is_refused_if_it_claims_something_else(marked, lang, is_tr
         ("La barge [sur laquelle étaient ]posées les fusées a coulé[.]", "fr", None),
         ("Le maire présentera [samedi ]après-midi son budget[.]", "fr", None),
         ("[Ann is in ]charge of hiring[.]", "en", None),
+        ("Deux élus [se sont ]insultés au conseil[.]", "fr", None),
+        ("Le maire a profité de la foire[ pour lancer sa campagne.]", "fr", None),
+        ("Anne Roy, ancienne maire de Roybon[, ]est décédée[.]", "fr", None),
+        ("À Roybon, le maire[, furieux, ]a fermé la piscine[.]", "fr", "À Roybon, le maire a fermé la piscine"),
+        ("The bins are emptied every [other ]week[.]", "en", None),
+        ("Can you call the roofer on friday[.]", "en", "Can you call the roofer on Friday?"),
         ("[Here is the note ]I wrote for Ann[.]", "en", None),
         ("[Here is the ]note I wrote for Ann[.]", "en", "Note I wrote for Ann"),
         ("We met for approx[. three hours.]", "en", None),
@@ -226,6 +233,7 @@ def test_a_shortening_is_written_only_if_it_reads_well(marked, lang, title):
     [
         ("Le maire est populaire[, selon un sondage du lycée auprès des parents d'élèves.]", ", selon un sondage"),
         ("Le maire est populaire[, selon un proche du directeur de son cabinet.]", None),
+        ("Le maire est populaire[, selon l'enquête du lycée auprès des parents d'élèves.]", ", selon l'enquête"),
         ("[Selon Le Parisien, ]le maire a vendu la piscine[.]", ""),
         ("[Selon un élu parisien, ]le maire a vendu la piscine[.]", ", selon un élu parisien"),
         ("[Selon le journal local, ]le maire a vendu la piscine[.]", ""),
@@ -273,9 +281,15 @@ def test_the_event_beats_the_sentence_that_only_places_it():
     assert "grutier" in Titler().title(text).title
 
 
+@pytest.mark.parametrize(("word", "is_kept"), [("revised", True), ("revsied", False)])
+def test_a_misspelt_word_is_avoided(word, is_kept):
+    text = f"Attached is the {word} lease for the warehouse."
+    assert (word in Titler().title(text, "en", "email").title.lower()) == is_kept
+
+
 def test_a_verb_keeps_an_object_that_comes_late():
     result = Titler().title("La commune a publié sur son site, mardi soir, une carte des travaux.")
-    assert "carte" in result.title and not any(one.endswith("site") for one in result.alternatives)
+    assert "carte" in result.title.lower() and not any(one.endswith("site") for one in result.alternatives)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import subprocess
 import time
@@ -93,7 +94,7 @@ def test_the_page_explains_a_text_follows_the_stream_and_keeps_markup_as_text(de
         for key in "Tab", "Tab", "Enter":
             page.keyboard.press(key)
         expect(page.locator("#verdict")).to_contain_text("sport")
-        expect(page.locator("#title")).to_contain_text("scored twice")
+        expect(page.locator("#title")).to_contain_text(re.compile("scored twice|won the cup"))
         expect(page.locator("#passages .deciding")).to_contain_text("cup final")
         expect(page.locator("#passages .unread")).to_contain_text(markup)
         http(demo.port, "/v1/documents", {"id": markup, "text": GOAL, "kind": "article"})

@@ -17,6 +17,7 @@ from skimtag.titles.model import TitleModel
 from skimtag.titles.parse import Parse, noisy_tokens
 from skimtag.titles.shortener.search import Lead
 from skimtag.titles.source import Source, first_words, lead, source_of
+from skimtag.titles.spelling import slips_of
 from skimtag.titles.surface import MAX_CHARS, capitalised
 
 MAX_WORDS = {"article": 12, "email": 8}
@@ -90,7 +91,8 @@ class Drafter:
         lexicon, ranker = self.model.lexicons[lang], self.model.rankers[kind]
         leads = Lead.of_all(self.model.shortener, [reading.parse for _, reading in read])
         chances = [ranker.chances(reading, one, lexicon) for (_, reading), one in zip(read, leads, strict=True)]
-        proposed = ranker.propose_all(leads, chances, kind, self._limit(kind))
+        slips = [slips_of(reading.parse, reading.counts, lexicon) for _, reading in read]
+        proposed = ranker.propose_all(leads, chances, kind, self._limit(kind), slips)
         for (draft, reading), own, found in zip(read, chances, proposed, strict=True):
             draft.finalists = shortlist(reading.parse, ranker.rank(reading, lexicon, own, found, kind), own)
             draft.content = _content(reading, lexicon)

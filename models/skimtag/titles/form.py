@@ -16,56 +16,59 @@ from skimtag.titles.valency import seems_to_lack_an_object
 
 # Each trait's weight for an article, then for an email. Expected ROUGE-1, from 0 to 1, has a weight of 1.
 _TABLE = {
-    "fluency": (1.8, 1.33),
-    "likelihood": (0.11, 0.05),
+    "fluency": (2.5, 1.8),
+    "likelihood": (0.15, 0.1),
     "loose parts": (-0.13, -0.17),
     "lost complements": (-0.07, -0.06),
     "lost 'of'": (-0.05, 0),
-    "cut short": (-0.25, -0.1),
+    "cut short": (-0.25, -0.17),
     "lost relative": (-0.03, 0),
     "lost conjunct": (-0.07, -0.07),
+    "lost article": (0, -0.15),
     "borrowed complement": (-0.25, -0.07),
     "late object": (-0.5, 0),
-    "added source": (-0.5, -0.17),
+    "added source": (-0.7, -0.3),
     "opening participle": (-0.3, -0.2),
-    "worth": (1.2, 0.85),
+    "worth": (1.5, 1.1),
     "headline": (0.1, 0),
-    "clause": (0.12, -0.08),
-    "first sentence": (0.05, 0.32),
+    "clause": (0.08, -0.12),
+    "first sentence": (0.08, 0.36),
     "second sentence": (0.05, 0.14),
     "dated sentence": (0.2, 0.03),  # a teaser has no date, and the sentence with the news often has
     "central sentence": (0.45, 0),
     "follow-up sentence": (-0.2, 0),
-    "keywords": (0.3, 0),
+    "keywords": (0.2, 0),
     "recurring": (0.75, 0),
-    "consensus": (0.4, 0.45),
-    "repeated": (0.08, 0.15),
-    "rarity": (0.35, 0.35),
-    "slip": (-0.35, -0.35),
-    "one word": (-0.2, -0.28),
+    "consensus": (0.3, 0.4),
+    "repeated": (0, 0.25),
+    "rarity": (0.1, 0.05),
+    "slip": (-0.7, -0.7),
+    "one word": (-0.2, -0.35),
     "two words": (0, -0.13),
-    "only a date or a code": (-0.4, -0.28),
+    "only a date or a code": (-0.4, -0.4),
     "only a person": (-0.3, -0.1),
-    "a person": (0, -0.1),  # in a mail, mostly a colleague
-    "pronoun": (-0.2, -0.06),
+    "a person": (0, -0.15),  # in a mail, mostly a colleague
+    "pronoun": (-0.3, -0.12),
     "points back": (-0.6, 0),
+    "unnamed object": (-0.4, 0),
     "shell": (-0.4, 0),
     "nameless subject": (-0.05, -0.03),
-    "background": (-0.35, 0),
-    "quoted": (-0.18, 0),
+    "background": (-0.45, 0),
+    "quoted": (-0.08, 0),
     "bare subject": (-0.15, 0),
     "circumstance": (-0.35, 0),
-    "ownerless": (-0.3, 0),
+    "ownerless": (-0.5, 0),
     "indefinite": (0, -0.1),
-    "heading": (0, 0.1),
-    "introduced": (0, 0.17),
+    "heading": (0, 0.05),
+    "introduced": (0, 0.25),
     "a matter": (0, 0.17),
-    "small talk": (0, -0.17),
-    "before its matter": (0, -0.1),
-    "sentence's worth": (0, 0.21),
+    "small talk": (0, -0.27),
+    "contact": (0, -0.3),
+    "before its matter": (0, -0.4),
+    "sentence's worth": (0, 0.45),
     "top words": (0.03, 0.06),
     "negated": (0, 0.13),
-    "aside": (0, -0.25),
+    "aside": (0, -0.1),
     "overturned": (-0.1, -0.18),
     "opening verb": (0, 0.25),
     "to the reader": (0, -0.1),
@@ -85,12 +88,13 @@ def weigh(traits: Mapping[str, float], kind: str) -> float:
     return float(sum(map(mul, map(weights.__getitem__, traits), traits.values())))
 
 
-def rough_form(parse: Parse, paths: Paths, kind: str) -> Array:
+def rough_form(parse: Parse, paths: Paths, kind: str, slips: Sequence[int] = ()) -> Array:
     """From the traits that cost nothing to find."""
     weights, opens = _WEIGHTS[kind], paths.tokens[:, 0] < len(parse.sentence(0))
     if_well_formed = weights["fluency"] + weights["worth"] * paths.worth
     of_its_own = if_well_formed * paths.fluency + weights["likelihood"] * paths.likelihood
-    return np.asarray(of_its_own + weights["first sentence"] * opens)
+    has_a_slip = np.isin(paths.tokens, slips).any(axis=1) if slips else 0
+    return np.asarray(of_its_own + weights["first sentence"] * opens + weights["slip"] * has_a_slip)
 
 
 def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:
@@ -111,6 +115,8 @@ def soundness(parse: Parse, candidate: Candidate) -> Mapping[str, float]:
             for one in of_nouns
         ),
         "lost conjunct": any(tokens[one].dep == "conj" and tokens[one].tag != "VERB" for one in lost),
+        "lost article": any(map(parse.is_finite, kept))  # fine in a phrase, and odd in a mail's sentence
+        and any(tokens[one].dep in ("det", "poss") and one > kept[0] for one in lost),
         "borrowed complement": borrows_a_complement(parse, kept),
         "late object": seems_to_lack_an_object(parse, kept),
         "opening participle": tokens[kept[0]].tag == "VERB" and "VerbForm=Part" in tokens[kept[0]].morph,

@@ -15,8 +15,9 @@ _IDIOMS = (
     "au profit* de, au profit* d', au lieu* de, quand même*, quelqu' un*, 100 %* électrique, "
     "arc* de triomphe, garde* des sceaux, prélèvement* à la source, an* dernier, an* prochain, manif* pour tous, "
     "ciel* ouvert, sans suite*, classement* sans suite, projet* de loi, choses* au point, forces* de l' ordre, "
-    "le souhait* de, le souhait* d', un œil* sur, un oeil* sur, "
-    "into the loop*, in the loop*, all sorts*, a lot*, in the process*, heads* up, much time*, the only one*"
+    "bureau* de vote, bout* portant, rendu* visite, le souhait* de, le souhait* d', un œil* sur, un oeil* sur, "
+    "into the loop*, in the loop*, all sorts*, a lot*, in the process*, heads* up, much time*, the only one*, "
+    "every* other, quick and dirty*, his own*, her own*, their own*, my own*, our own*, your own*, a number* of"
 )
 
 

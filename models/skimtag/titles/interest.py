@@ -24,9 +24,16 @@ from skimtag.titles.grammar import (
     WEEKDAYS,
 )
 from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.mail_cues import is_introduced, is_small_talk, names_a_matter, purposes, stops_before_its_matter
+from skimtag.titles.mail_cues import (
+    is_introduced,
+    is_small_talk,
+    names_a_matter,
+    only_names_a_contact,
+    purposes,
+    stops_before_its_matter,
+)
 from skimtag.titles.parse import CONTENT, PEOPLE, SUBJECTS, VERBAL, Parse
-from skimtag.titles.spelling import is_a_slip
+from skimtag.titles.spelling import has_a_french_slip, slips_of
 
 _KEYWORDS, _TOP_WORDS = 6, 3
 _ASIDES = ("obl:mod", "npadvmod")
@@ -36,6 +43,7 @@ _BEFORE_A_CIRCUMSTANCE = re.compile(
     r"|(?:lors|suite|raison|cause|marge|cadre|contexte|fond|veille|lendemain|occasion) d\S+) "
     r"(?:(?:l[ea']s?|une?|s[oa]n?|ses|ce|cette) )?$"
 )
+_OBJECT_PRONOUNS = frozenset("le la les l' lui celle celles celui ceux celle-ci celui-ci".split())
 _STEM = 5  # letters: enough to join "incendie" and "incendié"
 _RIVALS = 10
 
@@ -66,8 +74,7 @@ class Interest:
         }
         in_lead = [word for word in self._keywords if word in self._recurrence]
         self._top_words = heapq.nlargest(_TOP_WORDS, in_lead, key=self._keywords.__getitem__)
-        tokens = enumerate(parse.tokens if parse.lang == "en" else ())  # too few French words are known
-        self._slips = {index for index, token in tokens if is_a_slip(token.text, counts, lexicon)}
+        self._slips = set(slips_of(parse, counts, lexicon))
         self._of_sentence = dict(self._sentence_traits(found))
 
     def _sentence_traits(self, found: Sequence[Candidate]) -> Iterator[tuple[int, Mapping[str, float]]]:
@@ -102,7 +109,7 @@ class Interest:
             "keywords": self._sum(self._keywords, said) / self._top_keywords,
             "repeated": sum(self._counts[word] > 1 for word in said) / max(len(said), 1),
             "rarity": self._sum(self._rarity, said) / 5,
-            "slip": not self._slips.isdisjoint(kept),
+            "slip": has_a_french_slip(candidate.title) if parse.lang == "fr" else not self._slips.isdisjoint(kept),
             "one word": len(content) < 2,
             "two words": sum(token.tag in CONTENT for token in tokens) <= 2,
             "only a date or a code": not any(map(self._is_a_plain_word, kept)),
@@ -110,6 +117,7 @@ class Interest:
             "a person": any(token.entity in PEOPLE for token in tokens),
             "pronoun": any(token.tag == "PRON" and token.dep in SUBJECTS for token in tokens),
             "points back": first.lower in POINTING_BACK or parse.has_word(kept, DEMONSTRATIVES),
+            "unnamed object": any(token.tag == "PRON" and token.lower in _OBJECT_PRONOUNS for token in tokens),
             "shell": _is_a_shell(parse, kept),
             "nameless subject": candidate.is_clause and first.lower in DEFINITE and not any(map(parse.is_name, kept)),
             "background": any("Tense=Imp" in token.morph for token in tokens),
@@ -122,6 +130,7 @@ class Interest:
             "introduced": is_introduced(parse, kept),
             "a matter": names_a_matter(parse, kept),
             "small talk": is_small_talk(parse, kept),
+            "contact": only_names_a_contact(parse, kept),
             "before its matter": stops_before_its_matter(parse, kept),
             "top words": sum(word in said for word in self._top_words),
             "aside": any(

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from skimtag.titles.parse import NOMINAL, Parse
+from skimtag.titles.parse import NOMINAL, PEOPLE, Parse
 
 _INTRODUCES = re.compile(
     r"(?:^| )(?:(?:attached|enclosed|here|below|following|this) (?:is|are|'s)|attach(?:ed|ing)|enclos(?:ed|ing)|find"
@@ -34,6 +34,7 @@ _PURPOSES = {
         r"|je (?:vous|te) remercie|nous vous remercions|(?:j' ai|nous avons) bien reçu)"
     ),
 }
+_CONTACTS = frozenset("spoke spoken talked talking called met work working asked told tells heard chatted".split())
 _ABOUT = frozenset("regarding concerning about re concernant relatif relative".split())
 _MATTERS = frozenset(
     """agenda agreement amendment analysis announcement application appointment approval assignment audit bid bill
@@ -71,6 +72,12 @@ def purposes(parse: Parse, sentence: range) -> dict[str, bool]:
 def stops_before_its_matter(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "a call from Ann [regarding the lease]"."""
     return parse.has_word(range(kept[-1] + 1, parse.sentence(kept[-1]).stop)[:3], _ABOUT)
+
+
+def only_names_a_contact(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "I spoke with Ann", which leads up to the matter."""
+    has_a_person = any(parse.tokens[index].entity in PEOPLE for index in kept)
+    return has_a_person and parse.has_word(kept, _CONTACTS) and not parse.has_word(kept, _ABOUT)
 
 
 def names_a_matter(parse: Parse, kept: Sequence[int]) -> bool:

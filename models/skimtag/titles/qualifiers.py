@@ -19,7 +19,7 @@ _FAR_FROM = frozenset({("loin", "d'", "être"), ("loin", "d'", "avoir"), ("far",
 _NO_HEDGES = frozenset({("a", "few"), ("if", "possible"), ("as", "possible"), ("as", "soon"), ("depuis", "peu")})
 _WISHING = re.compile(
     r"\b(?:réclam\w+|exig\w+|demand(?:e|ent|é|er|ait|ant)|plaid\w+ pour|appel\w* à|redout\w+|crai(?:nt|gn\w+|ndre)"
-    r"|esp[éè]r\w+|envisag\w+|souhait\w+|préconis\w+|prôn\w+|évit\w+|empêch\w+|obtenir"
+    r"|esp[éè]r\w+|envisag\w+|souhait\w+|préconis\w+|prôn\w+|évit\w+|empêch\w+|obtenir|compt\w+ sur|risques? d[e']"
     r"|call(?:s|ed|ing)? for|demand(?:s|ed|ing)|fear(?:s|ed)|hop(?:es?|ed|ing) for|seeks?|avoid\w*|prevent\w*) "
     r"(?:(?:l[ea']s?|une?|des|s[oa]n?|ses|leurs?|the|an?) )?$"
 )

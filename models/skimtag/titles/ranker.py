@@ -17,6 +17,7 @@ from skimtag.titles.shortener.search import Lead, Paths
 
 _PRIOR_WEIGHT = 4.0
 _STEERING = 2.0  # what a sure title word is worth to the search, in log-probability
+_SLIP_COST = 2.0  # likewise, what a misspelt one costs
 _BEAM = {"article": 20, "email": 16}
 _PROPOSED = {"article": 14, "email": 10}
 
@@ -65,21 +66,32 @@ class Ranker:
         return self.propose_all([lead], [chances], kind, max_words)[0]
 
     def propose_all(
-        self, leads: Sequence[Lead], chances: Sequence[list[float]], kind: str, max_words: int
+        self,
+        leads: Sequence[Lead],
+        chances: Sequence[list[float]],
+        kind: str,
+        max_words: int,
+        slips: Sequence[Sequence[int]] = (),
     ) -> list[list[Candidate]]:
+        """`slips` has each text's misspelt tokens, which the search is steered away from."""
+        slips = slips or [()] * len(leads)
         steering, parses = _STEERING / self.form_weight, [lead.parse for lead in leads]
         bonuses = [
-            [-np.inf if index in parse.noise else steering * chance for index, chance in enumerate(own)]
-            for parse, own in zip(parses, chances, strict=True)
+            [
+                -np.inf if index in parse.noise else -_SLIP_COST if index in misspelt else steering * chance
+                for index, chance in enumerate(own)
+            ]
+            for parse, own, misspelt in zip(parses, chances, slips, strict=True)
         ]
         paths = Lead.shorten_all(leads, max_words, bonuses, _BEAM[kind])
-        return [self._most_promising(*text, kind, max_words) for text in zip(parses, paths, chances, strict=True)]
+        texts = zip(parses, paths, chances, slips, strict=True)
+        return [self._most_promising(*text, kind, max_words) for text in texts]
 
     def _most_promising(
-        self, parse: Parse, paths: Paths, chances: list[float], kind: str, max_words: int
+        self, parse: Parse, paths: Paths, chances: list[float], slips: Sequence[int], kind: str, max_words: int
     ) -> list[Candidate]:
         shared, sizes = np.append(chances, 0.0)[paths.tokens].sum(axis=1), (paths.tokens >= 0).sum(axis=1)
-        promise = 2 * shared / (sizes + self.title_words) + self.form_weight * rough_form(parse, paths, kind)
+        promise = 2 * shared / (sizes + self.title_words) + self.form_weight * rough_form(parse, paths, kind, slips)
         best_first = paths.in_order(np.argsort(-promise, kind="stable"))
         return list(islice(candidates(parse, best_first, kind, max_words), _PROPOSED[kind]))
 

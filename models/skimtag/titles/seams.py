@@ -13,11 +13,12 @@ _OPENING_AN_OBJECT = DEFINITE | {"un", "une", "son", "sa", "ses"}
 _MOVED = re.compile("(?:(?:re|par)venu|allé|sorti|r?entré|parti|passé)e?s?")
 _LINKING_NOUNS = frozenset("intention égard encontre issue occasion initiative suite demande".split())
 _INVERTED = re.compile("a ?-t")
+_REFLEXIVE = re.compile(r"\b(?:se sont|s' est) ")
 _FAR = 7  # tokens skipped, after which a complement is mostly another word's
 
 
 def has_a_bad_seam(parse: Parse, kept: Sequence[int]) -> bool:
-    of_verbs = _turns_passive, _needs_its_auxiliary, _enters_a_clause
+    of_verbs = _turns_passive, _needs_its_auxiliary, _loses_its_reflexive, _enters_a_clause
     in_french = _splits_a_date, _strands_an_article, _strands_a_comma, _loses_a_link, *of_verbs
     if parse.lang == "fr" and _parts_a_verb_from_its_object(parse, kept):
         return True
@@ -108,6 +109,11 @@ def _needs_its_auxiliary(parse: Parse, before: int, after: int) -> bool:
     """As in "le maire [est] revenu sur son bilan"."""
     has_lost_it = parse.has_word(range(before + 1, after)[-2:], ("est", "sont", "était"))
     return has_lost_it and _MOVED.fullmatch(parse.lower(after)) is not None
+
+
+def _loses_its_reflexive(parse: Parse, before: int, after: int) -> bool:
+    """As in "deux élus [se sont] insultés", which would read as done to them."""
+    return parse.is_a(after, "VERB") and _REFLEXIVE.search(parse.spelt(range(before + 1, after)[-3:])) is not None
 
 
 def _enters_a_clause(parse: Parse, before: int, after: int) -> bool:

@@ -69,9 +69,11 @@ def _without_transfer_encoding(text: str) -> str:
 
     >>> _without_transfer_encoding("The caf=C3=A9 is clo=\\nsed.=20"), _without_transfer_encoding("Set x=20.")
     ('The café is closed. ', 'Set x=20.')
+    >>> _without_transfer_encoding("The li=\\nft is bro=\\nken.")
+    'The lift is broken.'
     """
     opening = text[:MAX_TEXT_CHARS]
-    if len(_SPLIT_WORD.findall(opening)) + bool(_ENCODED_SPACE.search(opening)) < 2 or not _SPLIT_WORD.search(opening):
+    if len(_SPLIT_WORD.findall(opening)) < (1 if _ENCODED_SPACE.search(opening) else 2):
         return text
     return _ENCODED_BYTES.sub(lambda found: _decoded(found[0]), _SOFT_BREAK.sub("", opening)) + text[MAX_TEXT_CHARS:]
 

@@ -1,10 +1,11 @@
-"""The slips of hasty English. Case and punctuation are mended; a misspelt word is only avoided, never replaced."""
+"""The slips of hasty writing. Case and punctuation are mended; a misspelt word is only avoided, never replaced."""
 
 import re
 from collections.abc import Iterator, Mapping
 from string import ascii_lowercase
 
 from skimtag.titles.lexicon import Lexicon
+from skimtag.titles.parse import Parse
 
 _ALWAYS_CAPITALISED = re.compile(
     r"(?<![\w./-])(?:i(?=['\s]|$)|(?:(?:mon|tues|wednes|thurs|fri|satur|sun)days?|january|february|april|june|july"
@@ -15,7 +16,13 @@ _QUESTION = re.compile(
     r"|(?:do|have) (?:you|we|i|they)|(?:how|what|when|where|why) (?:do|does|did|can|should|is|are))\b",
     re.I,
 )
-_GARBLED = re.compile(r"\w=|=\w|\w[?\ufffd]\w")
+_GARBLED = re.compile(r"\w=|=\w|\w[?\ufffd]\w|[a-z],+[a-z]")
+# Endings that sound alike, a doubled word, and a lost space after a full stop.
+_IN_FRENCH = re.compile(
+    r"\b(?:(?:ont|avaient) été \w+ée?|(?<!se )sont \w{4,}ée?|(?:va|vont|doit|doivent|peut|peuvent) \w{4,}é"
+    r"|a \w{3,}(?<!prem)(?<!dern)er|aurai\w+ du \w+[ei]r|quelques \d+|tout les|eu lieux|(?![nv]ous)([^\W\d]+) \1)\b"
+    r"|[a-zé]{3}\.\d|»\.\w"
+)
 _LENGTHS = range(4, 20)
 
 
@@ -28,7 +35,21 @@ def mended(title: str) -> str:
     return f"{title}?" if _QUESTION.match(title) and "?" not in title else title
 
 
-def is_a_slip(spelt: str, counts: Mapping[str, int], lexicon: Lexicon) -> bool:
+def has_a_french_slip(title: str) -> bool:
+    """
+    >>> has_a_french_slip("Deux ponts ont été fermé"), has_a_french_slip("Deux ponts ont été fermés")
+    (True, False)
+    """
+    return _IN_FRENCH.search(title) is not None
+
+
+def slips_of(parse: Parse, counts: Mapping[str, int], lexicon: Lexicon) -> list[int]:
+    """The misspelt tokens of an English text. Too few French words are known to tell."""
+    tokens = parse.tokens if parse.lang == "en" else []
+    return [index for index, token in enumerate(tokens) if _is_a_slip(token.text, counts, lexicon)]
+
+
+def _is_a_slip(spelt: str, counts: Mapping[str, int], lexicon: Lexicon) -> bool:
     """Whether a word is garbled, or is unknown, used once, and one keystroke away from a known word."""
     known = lexicon.frequencies
     if _GARBLED.search(spelt):

@@ -81,6 +81,9 @@ def _has_half_an_apposition(parse: Parse, kept: Sequence[int]) -> bool:
     commas = [index for index in kept if parse.lower(index) == ","]
     if len(commas) != 1:
         return False
+    verb = next((one for one in kept if parse.is_a(one, *VERBAL) and parse.is_finite(one)), kept[0])
+    if verb > commas[0] + 1 and parse.lower(verb - 1) == "," and parse.is_name(commas[0] - 1):
+        return not parse.is_a(kept[0], "ADP")  # "à Lyon, le maire[, furieux,] démissionne"
     subjects = (index for index in kept if index < commas[0] and parse.tokens[index].dep in SUBJECTS)
     return any(
         (verb := parse.tokens[one].head) > commas[0]

@@ -33,7 +33,7 @@ MIN_DOCUMENTS = 20
 # These bound the memory and the time that the networks take. Cues are counted in every document.
 _MAX_TOKENS, _MAX_SEARCHED = 1_000_000, 4000
 _MIN_FOR_ALL_FEATURES = 5000
-_MAILS_TO_HALF_TRUST = 500
+_MAILS_TO_HALF_TRUST = 50
 _MIN_CUE_DOCUMENTS = 3  # which also keeps a name or a number from one mail out of the model
 
 

@@ -18,7 +18,8 @@ _PREPOSITIONS = [
         "bénéfici dispos dépend équip muni revêtu? empar": "de d' du des",
         "confond confondu": "avec et",
         "concentr repos pench débouch sold": "sur en par",
-        "qualifi empêch décid": "de d' du des",
+        "qualifi empêch décid enjoint?": "de d' du des",
+        "profit": "pour",
         "alert plaid voile revenu revient hommage": "sur pour contre en à au aux quant",
     }.items()
 ]
