@@ -28,7 +28,7 @@ from skimtag.titles.shortener.network import MAX_BUDGET, STYLES, Shortener
 from skimtag.titles.shortener.search import FLUENCY_BIAS, Lead
 from word_table import word_table
 
-EPOCHS, DEEP_EPOCHS, BATCH, LEARNING_RATE = 14, 10, 32, 3e-3
+EPOCHS, BATCH, LEARNING_RATE, DEEP_LEARNING_RATE = 14, 32, 3e-3, 2e-3
 MIN_KEY_COUNT = 8
 SALIENCE_WEIGHT = 0.1
 LOSS_WEIGHTS = torch.tensor([0.6, 2.0, 2.0])  # of `losses`: left equal, the written titles drown the verdicts
@@ -117,9 +117,10 @@ def losses(model: Model, by_place: Tensor, batch: list[Example], generator: rand
 
 def train(model: Model, examples: list[Example], held_out: list[Example], epochs: int = EPOCHS) -> Model:
     generator, by_place = random.Random(0), torch.zeros(PLACES, requires_grad=True)
-    optimiser = torch.optim.AdamW([*model.parameters(), by_place], LEARNING_RATE, weight_decay=0.05, fused=True)
+    rate = DEEP_LEARNING_RATE if model.context else LEARNING_RATE
+    optimiser = torch.optim.AdamW([*model.parameters(), by_place], rate, weight_decay=0.05, fused=True)
     steps = epochs * len(batches(examples, generator))
-    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, LEARNING_RATE, steps, pct_start=0.1, final_div_factor=1)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, rate, steps, pct_start=0.1, final_div_factor=1)
     average = AveragedModel(model, multi_avg_fn=get_ema_multi_avg_fn(0.997)).eval()
     for epoch in range(epochs):
         for batch in batches(examples, generator):
@@ -188,7 +189,7 @@ def main(folder: Path) -> None:
     corpora = load_open(folder)
     labelled, words = load_shortened(corpora), word_table(corpora)
     save(STARTER / "shortener", "shortener", build(in_their_passages(labelled), *words))
-    save(STARTER / "deep-shortener", "shortener", build(labelled, *words, DEEP_EPOCHS, deep=True))
+    save(STARTER / "deep-shortener", "shortener", build(labelled, *words, deep=True))
 
 
 if __name__ == "__main__":

@@ -4,7 +4,7 @@ A row is one way to shorten one sentence of the open news:
 
 sentence     the start of the sentence's SHA-256
 place        its rank in its passage (0, 1, or 2 for any later), plus 3 if the passage does not open its article;
-             6 if the sentence was judged alone, as its own passage
+             6 if the sentence was judged alone, which gives no grade
 style        `headline`: its main news in at most 12 words; `subject`: a noun phrase for a subject line
 kept         the ranges of characters kept; none if the sentence gives no such title
 source       `written` by a language model, which could only delete words; or `judged` by it, among a titler's proposals

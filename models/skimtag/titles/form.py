@@ -42,7 +42,7 @@ _TABLE = {
     "consensus": (0.3, 0.4),
     "repeated": (0, 0.25),
     "rarity": (0.1, 0.05),
-    "slip": (-0.7, -0.7),
+    "slip": (-0.7, -1.0),
     "one word": (-0.2, -0.35),
     "two words": (0, -0.13),
     "only a date or a code": (-0.4, -0.4),
