@@ -40,14 +40,16 @@ def _titles(file: Path, kind: str, *flags: object) -> list[str]:
 
 
 def rouge(data: Path, scratch: Path) -> None:
-    header("dev", *BASELINES, "catit", "shipped", "shipped, with an index of `train`", "trained on `train`")
+    header(
+        "dev", *BASELINES, "catit", "`--light`", "shipped", "shipped, with an index of `train`", "trained on `train`"
+    )
     for corpus, kind in KINDS.items():
         records, model, index = load(data, corpus, "dev"), scratch / corpus, scratch / f"{corpus}.db"
         dev, train = write_jsonl(scratch / "dev", records), write_jsonl(scratch / "train", load(data, corpus, "train"))
         skimtag("index", "add", train, "--index", index)
         measure(SKIMTAG, "train", "titles", train, "--kind", kind, "--out", model)
         columns = [[baseline(record, kind) for record in records] for baseline in BASELINES.values()]
-        settings = [("--strategy", "catit", "--index", index), (), ("--index", index), ("--model", model)]
+        settings = [("--strategy", "catit", "--index", index), ("--light",), (), ("--index", index), ("--model", model)]
         columns += [_titles(dev, kind, *flags) for flags in settings]
         scores = [
             [100 * rouge_1(*pair) for pair in zip(titles, (one["title"] for one in records), strict=True)]
@@ -60,7 +62,7 @@ def rouge(data: Path, scratch: Path) -> None:
 
 def blind_sheet(data: Path, scratch: Path) -> None:
     """Writes `sheet.jsonl`, in which each text has its titles shuffled, and `key.jsonl`, which says whose each is."""
-    generator, sheet, key = random.Random(8), [], []
+    generator, sheet, key = random.Random(9), [], []
     for corpus, kind in KINDS.items():
         records = generator.sample(load(data, corpus, "dev"), 300)
         for record, ours in zip(records, _titles(write_jsonl(scratch / "dev", records), kind), strict=True):
@@ -74,19 +76,21 @@ def blind_sheet(data: Path, scratch: Path) -> None:
 
 def speed(data: Path, scratch: Path) -> None:
     """With a warm cache, tagger process included, and the cost of titling one document taken off."""
-    header("dev", "titles per CPU-second", "YAKE", "ratio")
+    header("dev", "titles per CPU-second", "with `--light`", "YAKE", "ratio")
     for corpus, kind in KINDS.items():
         records, index = load(data, corpus, "dev"), scratch / f"{corpus}.db"
         skimtag("index", "add", write_jsonl(scratch / "train", load(data, corpus, "train")[:5000]), "--index", index)
         one, many = write_jsonl(scratch / "one", records[:1]), write_jsonl(scratch / "many", records)
-        _, start_up, whole = (
-            measure(SKIMTAG, "title", file, "--kind", kind, "--index", index).cpu_seconds for file in (many, one, many)
-        )
+        rates = []
+        for flags in (), ("--light",):
+            command = SKIMTAG, "title", "--kind", kind, "--index", index, *flags
+            _, start_up, whole = (measure(*command, file).cpu_seconds for file in (many, one, many))
+            rates.append(len(records) / (whole - start_up))
         began = time.process_time()
         for record in records:
             by_yake(record, kind)
-        ours, theirs = len(records) / (whole - start_up), len(records) / (time.process_time() - began)
-        row(corpus, round(ours), round(theirs), ours / theirs)
+        theirs = len(records) / (time.process_time() - began)
+        row(corpus, *map(round, rates), round(theirs), rates[0] / theirs)
 
 
 def memory(data: Path, scratch: Path) -> None:
