@@ -17,6 +17,7 @@ from skimtag.titles.titler import MAX_WORDS
 from tests.harness.processes import SKIMTAG, Background, rows, skimtag
 
 KINDS = {"aeslc": "email", "orangesum": "article"}
+SEEDS = {"aeslc": 9, "orangesum": 10}  # of the blind sheet: draw anew once its titles have led to a change
 
 
 @cache
@@ -62,8 +63,9 @@ def rouge(data: Path, scratch: Path) -> None:
 
 def blind_sheet(data: Path, scratch: Path) -> None:
     """Writes `sheet.jsonl`, in which each text has its titles shuffled, and `key.jsonl`, which says whose each is."""
-    generator, sheet, key = random.Random(9), [], []
+    sheet, key = [], []
     for corpus, kind in KINDS.items():
+        generator = random.Random(SEEDS[corpus])
         records = generator.sample(load(data, corpus, "dev"), 300)
         for record, ours in zip(records, _titles(write_jsonl(scratch / "dev", records), kind), strict=True):
             titles = [("skimtag", ours), *((name, baseline(record, kind)) for name, baseline in BASELINES.items())]

@@ -7,6 +7,7 @@ from itertools import takewhile
 from skimtag.titles.claims import verbs_of
 from skimtag.titles.grammar import AVOIR, CLAIMING, ROLES, SOURCES
 from skimtag.titles.parse import NOMINAL, Parse
+from skimtag.titles.scope import is_in_a_relative
 from skimtag.titles.surface import write
 
 _LONGEST_SOURCE = 5
@@ -53,7 +54,7 @@ def _lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
     verbs = verbs_of(parse, kept)
     if not verbs or any("Mood=Cnd" in parse.tokens[verb].morph for verb in verbs):  # the French conditional says it
         return []
-    excuses = _is_in_a_later_clause, _is_in_an_aside, _is_a_poll
+    excuses = _is_in_a_later_clause, _is_in_an_aside, _is_a_poll, is_in_a_relative
     cues = [one for one in parse.dropped(kept, _is_a_cue) if not any(excuse(parse, one, kept) for excuse in excuses)]
     return [index for index in cues if _is_source(parse, index) or _reports(parse, index, verbs)]
 
@@ -62,7 +63,9 @@ def _is_in_a_later_clause(parse: Parse, index: int, kept: Sequence[int]) -> bool
     """As in "le maire répond aux élus[ qui, selon lui, bloquent tout]"."""
     between = range(kept[-1], index)
     ends_a_contrast = parse.lower(index - 1) not in _PAUSES and parse.has_word(between, ("alors", "tandis"))
-    return (ends_a_contrast or parse.lower(index + 1) in _PRONOUNS) and parse.has_word(between, _RELATIVES)
+    follows_qui = index - 1 > kept[-1] and parse.lower(index - 1) == "qui" and _is_source(parse, index)
+    is_its_own = ends_a_contrast or follows_qui or parse.lower(index + 1) in _PRONOUNS
+    return is_its_own and parse.has_word(between, _RELATIVES)
 
 
 def _is_in_an_aside(parse: Parse, index: int, kept: Sequence[int]) -> bool:

@@ -4,9 +4,10 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from skimtag.titles.grammar import CONDITIONS, FIRMS, MODALS, NEGATIONS, OF, ROLES, SPEAKING
+from skimtag.titles.grammar import BUT, CONDITIONS, FIRMS, MODALS, NEGATIONS, OF, ROLES, SPEAKING
 from skimtag.titles.parse import NOMINAL, SUBJECTS, VERBAL, Parse
 from skimtag.titles.qualifiers import is_a_negation, is_conditional, loses_a_qualifier, names_a_wish, turns_into_a_fact
+from skimtag.titles.scope import is_out_of_reach
 
 _FRAMING = frozenset({"que", "qu'", "dont", "that", "whether"})
 # Before "que" or "that", these leave the clause true.
@@ -29,6 +30,7 @@ _DOUBTING = re.compile(
 _TRANSPARENT = SPEAKING | _ASSERTING | frozenset("need needs going scheduled vient viennent".split())
 _RELATIVES = frozenset({"qui", "who", "which", "that"})
 _USUALLY = frozenset("usually normally ordinarily habituellement normalement théoriquement".split())
+_SEEMING = frozenset("semble semblent semblait semblaient paraît paraissent paraissait".split())
 _OCCASIONS = frozenset("meeting call lunch session time request invitation réunion rendez-vous appel demande".split())
 _COURTESY = re.compile(
     r"you (?:do n't|would n't|do not) mind|(?:you|anyone) ha(?:ve|s) (?:any )?questions|you have n't heard"
@@ -74,7 +76,7 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
         return not (is_hearsay or _asks(parse, kept) or names_a_wish(parse, kept))
     if any(not _only_concedes(parse, one, kept) for one in parse.dropped(kept, _is_a_condition)):
         return False
-    if any(one < kept[-1] for one in parse.dropped(kept, _is_a_habit)):
+    if _only_seems(parse, kept) or any(one < kept[-1] for one in parse.dropped(kept, _is_a_habit)):
         return False
     frames = _is_embedded, _is_in_doubt, _has_lost_its_frame, _is_about_to_end
     changes = *frames, _changes_its_subject, _takes_the_speaker
@@ -110,7 +112,7 @@ def _is_denied(parse: Parse, index: int, kept: Sequence[int]) -> bool:
         if parse.tokens[below].dep in ("conj", "advcl", "parataxis") or parse.preposition(below) in ("après", "after"):
             return False
         dropped = (one for one in parse.children[above] if parse.lower(one) in NEGATIONS and one not in kept)
-        if any(not _is_in_a_name(parse, one, kept) for one in dropped):
+        if any(not (_is_in_a_name(parse, one, kept) or is_out_of_reach(parse, one, kept)) for one in dropped):
             return True
     return False
 
@@ -130,6 +132,7 @@ def _is_reversed(parse: Parse, kept: Sequence[int]) -> bool:
         or (0 < kept[0] - index < 5 and parse.lower(kept[0] - 1) != ",")
         or (index - 1 in kept and index + 1 in kept and not parse.tokens[index + 1].is_word)
         for index in parse.dropped(kept, _may_reverse)
+        if not is_out_of_reach(parse, index, kept)
     )
 
 
@@ -245,6 +248,11 @@ def _takes_the_speaker(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) 
 def _is_a_habit(parse: Parse, index: int) -> bool:
     """A text that says what usually happens is mostly about the time that it did not."""
     return parse.lower(index) in _USUALLY or parse.spelt((index - 1, index)) in ("d' habitude ", "d' ordinaire ")
+
+
+def _only_seems(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "le pont semble solide[. Pourtant, il se fissure]"."""
+    return parse.has_word(kept, _SEEMING) and parse.lower(parse.sentence(kept[0]).stop) in BUT
 
 
 def _only_concedes(parse: Parse, index: int, kept: Sequence[int]) -> bool:

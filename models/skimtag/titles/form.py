@@ -16,7 +16,7 @@ from skimtag.titles.valency import seems_to_lack_an_object
 
 # Each trait's weight for an article, then for an email. Expected ROUGE-1, from 0 to 1, has a weight of 1.
 _TABLE = {
-    "fluency": (2.5, 1.8),
+    "fluency": (2.9, 1.8),
     "likelihood": (0.15, 0.1),
     "loose parts": (-0.13, -0.17),
     "lost complements": (-0.07, -0.06),
@@ -29,7 +29,7 @@ _TABLE = {
     "late object": (-0.5, 0),
     "added source": (-0.7, -0.3),
     "opening participle": (-0.3, -0.2),
-    "worth": (1.5, 1.1),
+    "worth": (2.2, 1.1),
     "headline": (0.1, 0),
     "clause": (0.08, -0.12),
     "first sentence": (0.08, 0.36),
@@ -37,6 +37,7 @@ _TABLE = {
     "dated sentence": (0.2, 0.03),  # a teaser has no date, and the sentence with the news often has
     "central sentence": (0.45, 0),
     "follow-up sentence": (-0.2, 0),
+    "turn": (0.35, 0),  # after a teaser, "mais" brings the news
     "keywords": (0.2, 0),
     "recurring": (0.75, 0),
     "consensus": (0.3, 0.4),
@@ -45,6 +46,7 @@ _TABLE = {
     "slip": (-0.7, -1.0),
     "one word": (-0.2, -0.35),
     "two words": (0, -0.13),
+    "short phrase": (-0.2, 0),
     "only a date or a code": (-0.4, -0.4),
     "only a person": (-0.3, -0.1),
     "a person": (0, -0.15),  # in a mail, mostly a colleague

@@ -95,6 +95,7 @@ SHELL_NOUNS = _set(
 )
 # They mark a sentence that adds to the news, and is not the news.
 CONNECTIVES = _set("also however anyway également aussi ensuite mais notamment déjà ailleurs toutefois")
+BUT = _set("but however mais pourtant cependant")
 # No title ends on one of these.
 FUNCTION_WORDS = _set(
     "a an the of to in on at by for with from and or but as that which who if than into about is are was were be "

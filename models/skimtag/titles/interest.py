@@ -10,6 +10,7 @@ from itertools import chain, repeat
 from skimtag.titles.candidates import Candidate
 from skimtag.titles.features import Reading
 from skimtag.titles.grammar import (
+    BUT,
     CONNECTIVES,
     DEFINITE,
     DEMONSTRATIVES,
@@ -37,7 +38,6 @@ from skimtag.titles.spelling import has_a_french_slip, slips_of
 
 _KEYWORDS, _TOP_WORDS = 6, 3
 _ASIDES = ("obl:mod", "npadvmod")
-_BUT = ("but", "however", "mais", "pourtant", "cependant")
 _BEFORE_A_CIRCUMSTANCE = re.compile(
     r"\b(?:après|avant|depuis|pendant|durant|malgré|plein\w*|(?:suite|face|due?|liée?s?) (?:à|aux?)"
     r"|(?:lors|suite|raison|cause|marge|cadre|contexte|fond|veille|lendemain|occasion) d\S+) "
@@ -89,6 +89,7 @@ class Interest:
                 "dated sentence": parse.has_word(span, WEEKDAYS),
                 "central sentence": sums[number] / (max(sums.values()) + 0.1),
                 "follow-up sentence": parse.has_word(span, CONNECTIVES),
+                "turn": (parse.lower(span[0]) in BUT) - (parse.lower(span.stop) in BUT),
                 "sentence's worth": max(worths, default=0.0),
             }
             yield number, traits | purpose
@@ -112,6 +113,7 @@ class Interest:
             "slip": has_a_french_slip(candidate.title) if parse.lang == "fr" else not self._slips.isdisjoint(kept),
             "one word": len(content) < 2,
             "two words": sum(token.tag in CONTENT for token in tokens) <= 2,
+            "short phrase": not candidate.is_clause and len(candidate.title.split()) <= 5,
             "only a date or a code": not any(map(self._is_a_plain_word, kept)),
             "only a person": _is_a_person(parse, candidate),
             "a person": any(token.entity in PEOPLE for token in tokens),
@@ -137,7 +139,7 @@ class Interest:
                 parse.tokens[one].dep in _ASIDES for one in (candidate.head, *parse.ancestors(candidate.head))
             ),
             "negated": parse.has_word(kept, NEGATIONS),
-            "overturned": parse.has_word(range(kept[-1] + 1, parse.sentence(kept[0]).stop + 1), _BUT),
+            "overturned": parse.has_word(range(kept[-1] + 1, parse.sentence(kept[0]).stop + 1), BUT),
             "opening verb": first.tag in VERBAL,
             "to the reader": parse.has_word(kept, ("you", "vous", "tu")),
             **self._of_sentence[first.sentence],

@@ -16,9 +16,9 @@ from skimtag.titles.parse import Parse
 from skimtag.titles.shortener.search import Lead, Paths
 
 _PRIOR_WEIGHT = 4.0
-_STEERING = 2.0  # what a sure title word is worth to the search, in log-probability
+_STEERING = {"article": 1.0, "email": 2.0}  # a sure title word's worth to the search, in log-probability
 _SLIP_COST = 2.0  # likewise, what a misspelt one costs
-_BEAM = {"article": 20, "email": 16}
+_BEAM = {"article": 40, "email": 16}
 _PROPOSED = {"article": 14, "email": 10}
 
 
@@ -75,7 +75,7 @@ class Ranker:
     ) -> list[list[Candidate]]:
         """`slips` has each text's misspelt tokens, which the search is steered away from."""
         slips = slips or [()] * len(leads)
-        steering, parses = _STEERING / self.form_weight, [lead.parse for lead in leads]
+        steering, parses = _STEERING[kind] / self.form_weight, [lead.parse for lead in leads]
         bonuses = [
             [
                 -np.inf if index in parse.noise else -_SLIP_COST if index in misspelt else steering * chance
