@@ -12,7 +12,7 @@ _INTRODUCTION = """# Settings
 
 Each setting comes from a flag (`--max-words 6`), a variable (`SKIMTAG_MAX_WORDS=6`) or `skimtag.toml`
 (`max_words = 6`), in that order. The file is read from the working folder, or from `SKIMTAG_CONFIG`. Give keys and
-passwords as variables, since other users can see flags. `SKIMTAG_PIPELINES` moves the folder of the spaCy pipelines.
+passwords as variables, since other users can see flags. `SKIMTAG_PIPELINES` moves the folder of the language models.
 
 | flag | default | meaning |
 |---|---|---|

@@ -9,7 +9,7 @@ from platformdirs import user_cache_path
 # The small French pipeline is much worse at adjectives, which titles need.
 PIPELINES = {"en": "en_core_web_sm", "fr": "fr_core_news_md"}
 VERSION = "3.8.0"
-TRANSFORMER_LAYERS = 8  # of 12: with four, two thirds of the gain in titles is lost
+TRANSFORMER_LAYERS = 8  # of 12: with four, most of the gain in titles is lost
 
 
 def pipeline_folder(lang: str) -> Path:
