@@ -23,7 +23,7 @@ from shortened import ALONE, PLACES, Labelled, Shortening, load_shortened
 from shortener_network import Model, Paths, Sentences
 from skimtag.storage import STARTER, Array, Stored, pack_words, save
 from skimtag.text.transformer import TRANSFORMER
-from skimtag.titles.shortener.inputs import MAX_TOKENS, Sentence, read, token_keys
+from skimtag.titles.shortener.inputs import MAX_TOKENS, Sentence, read, token_keys, with_context
 from skimtag.titles.shortener.network import MAX_BUDGET, STYLES, Shortener
 from skimtag.titles.shortener.search import FLUENCY_BIAS, Lead
 from word_table import word_table
@@ -71,7 +71,7 @@ def tensors(batch: list[Example], generator: random.Random | None) -> tuple[Sent
     """The last result is each path's number of steps."""
     columns = (torch.from_numpy(np.stack(one)) for one in zip(*(example.sentence for example in batch), strict=True))
     sentences = Sentences(
-        batch[0].labelled.parse.lang, *(one.float() if one.is_floating_point() else one.long() for one in columns)
+        batch[0].labelled.parse.lang, *(one if one.is_floating_point() else one.long() for one in columns)
     )
     found = [
         (number, title, steps)
@@ -151,9 +151,9 @@ def check_export(model: Model, shortener: Shortener, examples: list[Example]) ->
         np.testing.assert_allclose(path[2:], figures, atol=0.03)
 
 
-def with_context(example: Example) -> Example:
+def deepened(example: Example) -> Example:
     (rows,) = TRANSFORMER.read([example.labelled.parse.tokens])
-    return replace(example, sentence=example.sentence._replace(context=rows.astype(np.float16)))
+    return replace(example, sentence=with_context(example.sentence, rows))
 
 
 def in_their_passages(labelled: Sequence[Labelled]) -> list[Labelled]:
@@ -173,7 +173,7 @@ def build(
         for one in labelled
         if len(one.parse.tokens) <= MAX_TOKENS
     ]
-    examples = [*map(with_context, examples)] if deep else examples
+    examples = [*map(deepened, examples)] if deep else examples
     held_out = [one for one in examples if one.labelled.digest < "08"]  # 3%
     taught = [one for one in examples if one.labelled.digest >= "08"]
     model = train(Model(len(keys), table, deep), taught, held_out, epochs)

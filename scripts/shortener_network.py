@@ -12,7 +12,7 @@ from skimtag.storage import Array
 from skimtag.text import transformer
 from skimtag.text.language import LANGUAGES
 from skimtag.titles.shortener.inputs import MOVE_TRAITS
-from skimtag.titles.shortener.network import CONTEXT_BOUND, MAX_BUDGET, STYLES
+from skimtag.titles.shortener.network import MAX_BUDGET, STYLES
 
 STATE, WIDTH, MEMORY, DECODER, MOVE = 96, 128, 128, 128, 96
 DROPOUT = 0.25
@@ -28,7 +28,6 @@ class Sentences(NamedTuple):
     heads: Tensor
     moves: Tensor
     costs: Tensor
-    context: Tensor
 
 
 class Paths(NamedTuple):
@@ -98,8 +97,9 @@ class Model(nn.Module):
             meanings = meanings * (torch.rand(meanings.shape) > 0.1)
         tokens = self.keys(keys).sum(2) + self.meaning(self.meanings[meanings])
         if self.context:
-            tokens = tokens + self.context(self._drop(sentences.context.clamp(-CONTEXT_BOUND, CONTEXT_BOUND)))
-        tokens = self._drop(relu(tokens + self.state[sentences.lang](dropout(sentences.states, 0.1, self.training))))
+            tokens = tokens + self.context(self._drop(sentences.states[..., STATE:]))
+        states = dropout(sentences.states[..., :STATE], 0.1, self.training)
+        tokens = self._drop(relu(tokens + self.state[sentences.lang](states)))
         arcs = nn.functional.one_hot(sentences.heads, keys.shape[1]).float()
         tokens = tokens + relu(self.tree(torch.cat([tokens, arcs @ tokens, arcs.mT @ tokens / 2], 2)))
         tokens = self._drop(tokens)

@@ -150,6 +150,15 @@ def test_light_gives_another_model_than_the_default(transformer):
     assert default[0]["model"] != light[0]["model"] == TitleModel.load(light=True).name
 
 
+def test_onnx_runtime_keeps_no_telemetry(transformer, tmp_path):
+    """With it on, a queue of events appears in the user's cache."""
+    hidden = ("ORT_", "XDG_", "CI")  # it also keeps quiet by itself in CI
+    environment = {name: value for name, value in os.environ.items() if not name.startswith(hidden)}
+    environment |= {"HOME": str(tmp_path), "SKIMTAG_PIPELINES": str(transformer_folder().parent)}
+    (result,) = rows(skimtag("title", "-", stdin=jsonl([{"text": TOWN}]), env=environment))
+    assert result["model"] == TitleModel.load().name and not list(tmp_path.rglob("*onnxruntime*"))
+
+
 @pytest.mark.parametrize("name", [GRAPH, PIECES, VECTORS])
 def test_a_file_cut_short_degrades_titles_and_doctor_names_the_fix(transformer, request, name):
     whole = transformer_folder()

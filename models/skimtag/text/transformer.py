@@ -1,5 +1,6 @@
 """The lower layers of XLM-RoBERTa, which give each token a vector in its context."""
 
+import os
 import threading
 from collections.abc import Iterator, Sequence
 from pathlib import Path
@@ -26,6 +27,7 @@ class _Pieces(NamedTuple):
 
 class _Loaded:
     def __init__(self, folder: Path) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # read on import; without it, ONNX Runtime reports to its maker
         import onnxruntime
         from sentencepiece import SentencePieceProcessor
 

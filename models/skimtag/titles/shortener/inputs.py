@@ -17,18 +17,18 @@ COMPLEMENTS = frozenset("obj dobj xcomp ccomp obl:arg attr acomp pobj pcomp fixe
 _QUALIFIERS = frozenset("nmod prep acl acl:relcl relcl conj".split())
 _OPENERS = frozenset("case det mark cop nsubj nsubj:pass nsubjpass compound expl:comp expl:pass".split())
 _GAP_SIZES = np.searchsorted([0, 1, 3, 7], np.arange(MAX_TOKENS + 1)).astype(np.int16)
+_CONTEXT_BOUND = 3  # a few of the transformer's channels go ten times as far
 _ONE = np.int16(1)
 
 
 class Sentence(NamedTuple):
     keys: Array  # rows of the table of keys; 0 for an unknown one
     meanings: Array  # rows of the table of word vectors; likewise
-    states: Array
+    states: Array  # spaCy's and, for a deep network, then the transformer's
     heads: Array
     # Both are indexed [from, to]. The index after the last token stands for the start, and for the end.
     moves: Array
     costs: Array  # in words; -1 for a move that goes back
-    context: Array = np.zeros(0, np.float32)  # the transformer's rows, for a network that reads them
 
 
 def visible(sentence: range) -> range:
@@ -68,6 +68,10 @@ def read(parse: Parse, sentence: range, key_ids: Mapping[str, int], meaning_ids:
         move_ids(heads, [token.dep for token in tokens]),
         _costs(parse, span),
     )
+
+
+def with_context(sentence: Sentence, context: Array) -> Sentence:
+    return sentence._replace(states=np.hstack([sentence.states, context.clip(-_CONTEXT_BOUND, _CONTEXT_BOUND)]))
 
 
 @cache

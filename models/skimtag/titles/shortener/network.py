@@ -12,7 +12,6 @@ from skimtag.titles.shortener.inputs import MOVE_TRAITS, Sentence
 
 STYLES = ("headline", "subject")
 MAX_BUDGET = 12
-CONTEXT_BOUND = 3  # a few of the transformer's channels go ten times as far
 
 
 class Shortener:
@@ -83,10 +82,10 @@ class Shortener:
     def _tokens(self, sentences: Sequence[Sentence], firsts: Array, lang: str) -> Array:
         """`firsts` has, for each token, the row of its sentence's first."""
         keys, meanings, states, heads = map(np.concatenate, islice(zip(*sentences, strict=True), 4))
+        states, context = np.hsplit(states, [len(self._weights[f"state.{lang}"])])
         tokens = self._weights["keys"].take(keys.T, axis=0).sum(axis=0) + self._linear(f"state.{lang}", states)
         if self.is_deep:
-            context = np.concatenate([sentence.context for sentence in sentences])
-            tokens += self._linear("context", context.clip(-CONTEXT_BOUND, CONTEXT_BOUND))
+            tokens += self._linear("context", context)
         tokens = np.maximum(tokens + self._linear("meaning", self.arrays["meanings"][meanings].astype(np.float32)), 0)
         children = [
             (one.heads == np.arange(len(own))[:, None]).astype(np.float32) @ own

@@ -10,7 +10,7 @@ from skimtag.storage import Array
 from skimtag.text.transformer import TRANSFORMER
 from skimtag.titles.parse import Parse
 from skimtag.titles.shortener.beam import FLUENCY_BIAS, Graph, Path, Paths, search
-from skimtag.titles.shortener.inputs import MAX_TOKENS, Sentence, read, visible
+from skimtag.titles.shortener.inputs import MAX_TOKENS, Sentence, read, visible, with_context
 from skimtag.titles.shortener.network import STYLES, Shortener
 
 __all__ = ["FLUENCY_BIAS", "Lead", "Path", "Paths"]
@@ -35,7 +35,7 @@ def _read(shortener: Shortener, parse: Parse) -> list[Sentence]:
     if not shortener.is_deep:
         return sentences
     contexts = TRANSFORMER.read([parse.tokens[span.start : span.stop] for span in spans])
-    return [sentence._replace(context=rows) for sentence, rows in zip(sentences, contexts, strict=True)]
+    return [*map(with_context, sentences, contexts)]
 
 
 def _encode(shortener: Shortener, parses: Sequence[Parse]) -> Iterator[_Encoded]:
