@@ -50,8 +50,8 @@ class _Loaded:
         found = self._splitter.encode(text, return_type="offset_mapping")
         ids, spans = (found[column][: MAX_PIECES - 2] for column in ("ids", "offsets"))
         firsts, lasts = np.array([(0, 0), *spans, (0, 0)]).T
-        starts = np.cumsum([0, *(len(token.text) + token.space for token in tokens[:-1])])[:, None]
-        overlaps = (firsts < starts + [[len(token.text)] for token in tokens]) & (lasts > starts)
+        starts, stops = np.array([(token.start, token.start + len(token.text)) for token in tokens]).T
+        overlaps = (firsts < stops[:, None]) & (lasts > starts[:, None])
         shares = overlaps / np.maximum(overlaps.sum(axis=1, keepdims=True), 1)
         # The network numbers the pieces from one further than its splitter does.
         return _Pieces([_START, *(one + 1 if one else _UNKNOWN for one in ids), _END], shares.astype(np.float32))

@@ -37,10 +37,9 @@ class TitleModel:
             lexicons = {lang: _lexicon(count, part(lang)) for lang, count in model.fields["documents"].items()}
             rankers = {kind: Ranker.restore(part(kind)) for kind in model.fields["kinds"]}
             shortener = Shortener(stored) if (stored := part("shortener")) else None
-            thresholds = model.fields["thresholds"]
-        if folder is None and not light and find_transformer():
-            shortener = starter_shortener(deep=True)
-        return cls(lexicons, thresholds, rankers, shortener)
+            if folder is None and not light and find_transformer():
+                shortener = starter_shortener(deep=True)
+            return cls(lexicons, model.fields["thresholds"], rankers, shortener)
 
     def save(self, folder: storage.StrPath) -> None:
         storage.save(folder, "titles", self._stored())

@@ -31,16 +31,16 @@ def capitalised(title: str) -> str:
 
 def with_paired_marks(parse: Parse, kept: Sequence[int]) -> tuple[int, ...]:
     """A lone quotation mark gets its pair, or goes if the title lies inside the quotation."""
-    mended = set(kept)
+    paired = set(kept)
     for quote in {parse.quote[index] for index in kept if index in parse.quote}:
         marks = {one for one in (quote[0], quote[-1]) if parse.tokens[one].text in _MARKS}
-        if len(marks) != 2 or len(marks & mended) != 1 or mended <= marks:
+        if len(marks) != 2 or len(marks & paired) != 1 or paired <= marks:
             continue
-        if mended.issubset(quote):
-            mended -= marks
-        elif mended.issuperset(quote[1:-1]):
-            mended |= marks
-    return tuple(sorted(mended))
+        if paired.issubset(quote):
+            paired -= marks
+        elif paired.issuperset(quote[1:-1]):
+            paired |= marks
+    return tuple(sorted(paired))
 
 
 def write(parse: Parse, kept: Sequence[int]) -> str | None:
