@@ -81,9 +81,11 @@ def _has_half_an_apposition(parse: Parse, kept: Sequence[int]) -> bool:
     commas = [index for index in kept if parse.lower(index) == ","]
     if len(commas) != 1:
         return False
-    verb = next((one for one in kept if parse.is_a(one, *VERBAL) and parse.is_finite(one)), kept[0])
-    if verb > commas[0] + 1 and parse.lower(verb - 1) == "," and parse.is_name(commas[0] - 1):
-        return not parse.is_a(kept[0], "ADP")  # "à Lyon, le maire[, furieux,] démissionne"
+    finite = next((one for one in kept if parse.is_a(one, *VERBAL) and parse.is_finite(one)), kept[0])
+    opens_with_a_place = parse.is_a(kept[0], "ADP")  # "à Lyon, le maire[, furieux,] démissionne"
+    follows_a_name = parse.is_name(commas[0] - 1) and not opens_with_a_place
+    if follows_a_name and finite > commas[0] + 1 and parse.lower(finite - 1) == ",":
+        return True
     subjects = (index for index in kept if index < commas[0] and parse.tokens[index].dep in SUBJECTS)
     return any(
         (verb := parse.tokens[one].head) > commas[0]
