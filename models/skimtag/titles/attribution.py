@@ -22,7 +22,7 @@ _CREDITS = frozenset(
 _OUTLETS = re.compile(
     r"(?:l' )?(?:afp|est républicain)|bfmtv|rtl|ouest-france|sud ouest|nice-matin|midi libre|europe 1|lci|cnn|reuters"
     r"|france (?:bleu|3|inter|info)|(?:la )?bbc|les [eé]chos|l' (?:express|obs|équipe)|le (?:point|jdd) "
-    r"|le (?:parisien|figaro|monde|progrès|dauphiné|télégramme)|la (?:dépêche|provence|voix du nord)"
+    r"|le (?:parisien|figaro|monde|progrès|dauphiné|télégramme|républicain)|la (?:dépêche|provence|voix du nord)"
 )
 _POLLS = frozenset({"sondage", "baromètre"})
 # These can stand alone.
@@ -33,6 +33,8 @@ _STUDY = re.compile(
 _PRONOUNS = ("lui", "elle", "eux", "elles")
 _NO_SPEAKERS = frozenset("fois moment instant heure occasion saison édition anniversaire rentrée".split())
 _RELATIVES = ("qui", "que", "qu'", "dont")
+_NO_CUES = re.compile(r"autrement dit |(?:monde|jour|année) d' ")
+_A_RANK = re.compile(r"\d+e|\w+ième|acte$")  # "pour la dixième fois"
 _CRITERIA = frozenset("somme échelle âge taille cas régions revenus modalités".split())  # "selon" is "depending on"
 
 
@@ -54,7 +56,7 @@ def _lost_sources(parse: Parse, kept: Sequence[int]) -> list[int]:
     verbs = verbs_of(parse, kept)
     if not verbs or any("Mood=Cnd" in parse.tokens[verb].morph for verb in verbs):  # the French conditional says it
         return []
-    excuses = _is_in_a_later_clause, _is_in_an_aside, _is_a_poll, is_in_a_relative
+    excuses = _is_in_a_later_clause, _is_in_an_aside, _is_a_poll, is_in_a_relative, _answers_it
     cues = [one for one in parse.dropped(kept, _is_a_cue) if not any(excuse(parse, one, kept) for excuse in excuses)]
     return [index for index in cues if _is_source(parse, index) or _reports(parse, index, verbs)]
 
@@ -75,6 +77,12 @@ def _is_in_an_aside(parse: Parse, index: int, kept: Sequence[int]) -> bool:
     return is_closed and parse.has_word(range(index - 2, index), ("qui", "who"))
 
 
+def _answers_it(parse: Parse, index: int, kept: Sequence[int]) -> bool:
+    """As in "[alors que] le pont a rouvert[, le maire estime que c'est trop tôt]"."""
+    is_the_setting = parse.spelt(parse.before(kept[0])) in ("alors que ", "alors qu' ")
+    return is_the_setting and index > kept[-1] and parse.lower(index + 1) in ("que", "qu'")
+
+
 def _is_a_poll(parse: Parse, index: int, kept: Sequence[int]) -> bool:
     """A share of people, or a rating, can only come from one."""
     is_a_rating = parse.has_word(kept, ("%", "popularité", "cote", "majorité", "sondés", "interrogées"))
@@ -83,6 +91,8 @@ def _is_a_poll(parse: Parse, index: int, kept: Sequence[int]) -> bool:
 
 def _is_a_cue(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
+    if _NO_CUES.match(parse.spelt((index - 1, index))):
+        return False
     if word in CLAIMING and parse.is_a(index, "VERB"):
         is_active = any(parse.lower(one).partition("-")[0] in AVOIR for one in range(index - 6, index))
         return is_active or not word.endswith("é") or parse.lower(index + 1) in ("que", "qu'")  # not "jugé pour vol"
@@ -92,6 +102,8 @@ def _is_a_cue(parse: Parse, index: int) -> bool:
 def _is_source(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
     if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
+        if _A_RANK.match(parse.lower(index + 2)):
+            return False
         is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
         is_named = is_named or parse.lower(index + 1) in _PRONOUNS or parse.lower(index + 2) == "%"
         is_quoted = parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index))

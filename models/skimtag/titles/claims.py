@@ -4,18 +4,19 @@ import re
 from collections.abc import Sequence
 from itertools import pairwise
 
-from skimtag.titles.grammar import BUT, CONDITIONS, FIRMS, MODALS, NEGATIONS, OF, ROLES, SPEAKING
-from skimtag.titles.parse import NOMINAL, SUBJECTS, VERBAL, Parse
+from skimtag.titles.conditions import loses_a_condition
+from skimtag.titles.grammar import BUT, FRAMING, MODALS, NEGATIONS, OF, SPEAKING
+from skimtag.titles.parse import NOMINAL, VERBAL, Parse
 from skimtag.titles.qualifiers import is_a_negation, is_conditional, loses_a_qualifier, names_a_wish, turns_into_a_fact
 from skimtag.titles.scope import is_out_of_reach
+from skimtag.titles.subjects import has_another_subject
 
-_FRAMING = frozenset({"que", "qu'", "dont", "that", "whether"})
 # Before "que" or "that", these leave the clause true.
 _ASSERTING = frozenset(
     "alors tandis depuis après parce dès sait savoir advised aware note know reminder reminded inform informed you "
-    "announce informe informer alert notify advise remind report confirm apologize noticed realized".split()
+    "announce informe informer alert notify advise remind report confirm apologize noticed realized "
+    "reconnu confirmé confirmer révélait apprendre".split()
 )
-_BEFORE_A_NAME = ROLES | FIRMS | {"the", "le", "la", "les", "l'"}
 _REVERSING = re.compile(
     r"(?:den(?:y|ie)|refus|reject|fail|cancell?|abandon|scrapp?|dropp?|block|avert|avoid|prevent|veto|oppos|repeal"
     r"|lift|overturn|lev|lèv|suspendu?|renonc|rejett?|annul|abandonn|échou|évit|empêch|écart|abrog"
@@ -27,15 +28,10 @@ _DOUBTING = re.compile(
     r"|(?:accusé|soupçonné|suspecté|poursuivi|censé|tenté|menacé|failli|voulu|prétendu|cru)e?s?"
 )
 # These add nothing to the verb under them: "the lease [needs] to be signed".
-_TRANSPARENT = SPEAKING | _ASSERTING | frozenset("need needs going scheduled vient viennent".split())
-_RELATIVES = frozenset({"qui", "who", "which", "that"})
+_TRANSPARENT = SPEAKING | _ASSERTING | frozenset("need needs going scheduled vient viennent dû".split())
 _USUALLY = frozenset("usually normally ordinarily habituellement normalement théoriquement".split())
 _SEEMING = frozenset("semble semblent semblait semblaient paraît paraissent paraissait".split())
 _OCCASIONS = frozenset("meeting call lunch session time request invitation réunion rendez-vous appel demande".split())
-_COURTESY = re.compile(
-    r"you (?:do n't|would n't|do not) mind|(?:you|anyone) ha(?:ve|s) (?:any )?questions|you have n't heard"
-    r"|il (?:vous|te) pla[iî]t"
-)
 _CIRCUMSTANCE = re.compile(
     r"(?:\w+ment |donc |désormais )?(?:à|aux?|dans|sur|sous|par|avec|chez|lors|depuis|devant|via|en|ce \w*di\w*) "
     r"(?!.*(?:condition|prix|espoir|idée|fait|motif|prétexte|crainte|peur|parce|sorte))"
@@ -74,12 +70,11 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     if not verbs:
         is_hearsay = any(one < kept[0] for one in parse.dropped(kept, is_conditional))
         return not (is_hearsay or _asks(parse, kept) or names_a_wish(parse, kept))
-    if any(not _only_concedes(parse, one, kept) for one in parse.dropped(kept, _is_a_condition)):
+    if loses_a_condition(parse, kept):
         return False
     if _only_seems(parse, kept) or any(one < kept[-1] for one in parse.dropped(kept, _is_a_habit)):
         return False
-    frames = _is_embedded, _is_in_doubt, _has_lost_its_frame, _is_about_to_end
-    changes = *frames, _changes_its_subject, _takes_the_speaker
+    changes = _is_embedded, _is_in_doubt, _has_lost_its_frame, _is_about_to_end, has_another_subject
     return is_a_request or not (_asks(parse, kept) or any(change(parse, kept, verbs) for change in changes))
 
 
@@ -152,7 +147,7 @@ def _is_embedded(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> boo
 
 def _is_a_main_clause(parse: Parse, governor: int, kept: Sequence[int]) -> bool:
     """As in "[chargé de garder le parc,] il a fui". Whatever the parser says, French would need a "que" here."""
-    is_joined = parse.has_word(range(governor, kept[0]), _FRAMING | {":", "si", "s'"}) or kept[0] in parse.quote
+    is_joined = parse.has_word(range(governor, kept[0]), FRAMING | {":", "si", "s'"}) or kept[0] in parse.quote
     return governor < kept[0] and parse.lower(kept[0] - 1) == "," and not is_joined
 
 
@@ -177,7 +172,7 @@ def _asks(parse: Parse, kept: Sequence[int]) -> bool:
 
 def _has_lost_its_frame(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
     """As in "[aurait aimé que] la cour le condamne". This needs no parse, which is often wrong in French."""
-    opener = next((one for one in range(kept[0] - 1, kept[0] - 4, -1) if parse.lower(one) in _FRAMING), None)
+    opener = next((one for one in range(kept[0] - 1, kept[0] - 4, -1) if parse.lower(one) in FRAMING), None)
     if opener is None or opener not in parse.sentence(kept[0]) or parse.tokens[opener].tag == "DET":
         return False
     if _ends_a_cleft(parse, opener):
@@ -207,44 +202,6 @@ def _ends_a_cleft(parse: Parse, que: int) -> bool:
     return not has_a_verb and _CIRCUMSTANCE.match(parse.spelt(focus)) is not None
 
 
-def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
-    """As in "[the lawyer of the singer] Ann Roy has sued", or "[a man who hit his] neighbour is arrested"."""
-    subject = [index for index in kept if index < verbs[0] and parse.tokens[index].tag in NOMINAL]
-    if not subject:
-        return False
-    if _stands_for(parse, verbs[0] - 1, subject):
-        return False
-    before = kept[0] - 1
-    follows_a_participle = (
-        before in parse.sentence(kept[0]) and parse.is_a(before, "VERB") and not parse.is_finite(before)
-    )
-    if follows_a_participle and parse.lang == "fr" and any(map(parse.is_finite, kept)):
-        return True  # "[un film racontant] la campagne sera tourné"
-    while parse.lower(before) in _BEFORE_A_NAME:
-        before -= 1
-    if before > parse.sentence(kept[0])[0] and parse.lower(before) in OF and parse.is_a(before - 1, *NOMINAL, "ADJ"):
-        return True
-    has_lost_one = any(one not in kept for verb in verbs for one in parse.with_dep(verb, *SUBJECTS))
-    heads = [parse.tokens[index] for index in subject if parse.tokens[index].head not in kept]
-    return has_lost_one and any(token.dep in ("obj", "dobj", "pobj") for token in heads)
-
-
-def _stands_for(parse: Parse, pronoun: int, subject: Sequence[int]) -> bool:
-    """As in "le feu [qui] a ravagé l'usine"."""
-    between = range(subject[-1] + 1, pronoun)
-    return parse.lower(pronoun) in _RELATIVES and all(parse.is_a(one, "ADJ") for one in between)
-
-
-def _takes_the_speaker(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:
-    """For the subject of what is said: "the mayor [announced that two men were] arrested"."""
-    speaks = False
-    for index in range(kept[0], verbs[0]):
-        speaks = speaks or parse.lower(index) in SPEAKING
-        if speaks and parse.lower(index) in _FRAMING and index + 1 not in kept:
-            return parse.tokens[index + 1].tag != "PRON"
-    return False
-
-
 def _is_a_habit(parse: Parse, index: int) -> bool:
     """A text that says what usually happens is mostly about the time that it did not."""
     return parse.lower(index) in _USUALLY or parse.spelt((index - 1, index)) in ("d' habitude ", "d' ordinaire ")
@@ -253,27 +210,3 @@ def _is_a_habit(parse: Parse, index: int) -> bool:
 def _only_seems(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "le pont semble solide[. Pourtant, il se fissure]"."""
     return parse.has_word(kept, _SEEMING) and parse.lower(parse.sentence(kept[0]).stop) in BUT
-
-
-def _only_concedes(parse: Parse, index: int, kept: Sequence[int]) -> bool:
-    """As in "[si la pluie a gêné les coureurs,] Anne Roy a gagné". What has happened waits on no condition."""
-    opens = parse.lang == "fr" and index == parse.sentence(index)[0] and parse.lower(kept[0] - 1) == ","
-    if not opens or not any(map(parse.is_finite, range(index, kept[0]))):
-        return False
-    main = range(kept[0], kept[-1] + 1)
-    has_happened = any(parse.lower(one) in ("a", "ont") and parse.tokens[one].dep.startswith("aux") for one in main)
-    return has_happened or parse.has_word(main, ("néanmoins", "toutefois", "pourtant", "cependant", "revanche"))
-
-
-def _is_a_condition(parse: Parse, index: int) -> bool:
-    word = parse.lower(index)
-    is_if = word in CONDITIONS or (word, parse.lower(index + 1)) in (
-        ("s'", "il"),
-        ("s'", "ils"),
-        ("in", "case"),
-        ("cas", "où"),
-    )
-    is_so = parse.is_a(index, "ADV") and index != parse.sentence(index)[0]  # "si grand"
-    if not is_if or is_so or parse.lower(index - 1) in ("même", "even"):
-        return False
-    return _COURTESY.match(parse.spelt(range(index + 1, index + 7))) is None

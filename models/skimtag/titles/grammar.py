@@ -25,6 +25,7 @@ HEDGES = _set(
 # They make the whole sentence someone's claim, or a condition.
 SOURCES = _set("according selon")
 POSSESSIVES = _set("son sa ses leur leurs")
+FRAMING = _set("que qu' dont that whether")
 CONDITIONS = _set("unless if si sauf")
 # The first kind of verb reports a fact that stands alone as a headline; after any other, the speaker must stay.
 ANNOUNCING = _set(

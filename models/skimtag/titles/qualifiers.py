@@ -10,16 +10,22 @@ from skimtag.titles.parse import NOMINAL, VERBAL, Parse
 _COMPARATIVES = frozenset("plus moins davantage autant mieux more less fewer better worse".split())
 _BOUNDS = frozenset("plus moins près more less fewer".split())
 _NARROWING = frozenset("pour parce avant because until before".split())
-_BEING = frozenset("être sera seront serait seraient soit soient be".split())
-_NOT_YET = MODALS | frozenset(
-    "will sera seront serait seraient soit soient va vont peut peuvent pourrait pourraient "
-    "doit doivent devrait devraient devait devaient allait allaient risque point".split()  # "sur le point d'être"
+_WOULD_STAY = frozenset("restera resteront resterait resteraient".split())
+_BEING = _WOULD_STAY | frozenset("être sera seront serait seraient soit soient be".split())
+_NOT_YET = (
+    MODALS
+    | _WOULD_STAY
+    | frozenset(
+        "will sera seront serait seraient soit soient va vont peut peuvent pourrait pourraient "
+        "doit doivent devrait devraient devait devaient allait allaient risque point".split()  # "sur le point d'être"
+    )
 )
 _FAR_FROM = frozenset({("loin", "d'", "être"), ("loin", "d'", "avoir"), ("far", "from", "being")})
 _NO_HEDGES = frozenset({("a", "few"), ("if", "possible"), ("as", "possible"), ("as", "soon"), ("depuis", "peu")})
 _WISHING = re.compile(
     r"\b(?:réclam\w+|exig\w+|demand(?:e|ent|é|er|ait|ant)|plaid\w+ pour|appel\w* à|redout\w+|crai(?:nt|gn\w+|ndre)"
     r"|esp[éè]r\w+|envisag\w+|souhait\w+|préconis\w+|prôn\w+|évit\w+|empêch\w+|obtenir|compt\w+ sur|risques? d[e']"
+    r"|requi(?:s|ert)|failli \w+|sembl\w+ \w+er"
     r"|call(?:s|ed|ing)? for|demand(?:s|ed|ing)|fear(?:s|ed)|hop(?:es?|ed|ing) for|seeks?|avoid\w*|prevent\w*) "
     r"(?:(?:l[ea']s?|une?|des|s[oa]n?|ses|leurs?|the|an?) )?$"
 )

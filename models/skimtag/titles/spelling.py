@@ -21,6 +21,8 @@ _GARBLED = re.compile(r"\w=|=\w|\w[?\ufffd]\w|[a-z],+[a-z]")
 _IN_FRENCH = re.compile(
     r"\b(?:(?:ont|avaient) été \w+ée?|(?<!se )sont \w{4,}ée?|(?:va|vont|doit|doivent|peut|peuvent) \w{4,}é"
     r"|a \w{3,}(?<!prem)(?<!dern)er|aurai\w+ du \w+[ei]r|quelques \d+|tout les|eu lieux|(?![nv]ous)([^\W\d]+) \1)\b"
+    r"|\b(?:(?:a|ont|s'est) (?:\w+ment )?(?:(?:réag|réuss|fin|chois|sub|sais|enfu|franch)it|conclut)|a t-\w+"
+    r"|(?:s'est|se sont) fait \w{4,}é|(?:un|le) (?:nouvelle|première|dernière)|(?:aux|ces|plusieurs) \w+tion)\b"
     r"|[a-zé]{3}\.\d|»\.\w"
 )
 _LENGTHS = range(4, 20)
@@ -38,6 +40,8 @@ def mended(title: str) -> str:
 def has_a_french_slip(title: str) -> bool:
     """
     >>> has_a_french_slip("Deux ponts ont été fermé"), has_a_french_slip("Deux ponts ont été fermés")
+    (True, False)
+    >>> has_a_french_slip("Le maire a réussit son pari"), has_a_french_slip("Le maire réussit son pari")
     (True, False)
     """
     return _IN_FRENCH.search(title) is not None

@@ -86,6 +86,13 @@ def _has_half_an_apposition(parse: Parse, kept: Sequence[int]) -> bool:
     follows_a_name = parse.is_name(commas[0] - 1) and not opens_with_a_place
     if follows_a_name and finite > commas[0] + 1 and parse.lower(finite - 1) == ",":
         return True
+    opens_with_a_noun = parse.is_a(kept[0], "DET", "PROPN") and not parse.has_tag(range(kept[0], commas[0]), *VERBAL)
+    is_a_name_s = parse.is_name(commas[0] - 1) or parse.is_name(commas[0] + 1)
+    is_dated = any(map(parse.is_time, range(kept[0], commas[0])))
+    if parse.lang == "fr" and finite > commas[0] + 1 and opens_with_a_noun and is_a_name_s and not is_dated:
+        is_a_list = parse.has_word((one for one in kept if commas[0] < one < finite), ("et", "ou", "qui"))
+        if not is_a_list:
+            return True  # the text itself lacks the second comma
     subjects = (index for index in kept if index < commas[0] and parse.tokens[index].dep in SUBJECTS)
     return any(
         (verb := parse.tokens[one].head) > commas[0]
