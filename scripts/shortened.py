@@ -25,7 +25,8 @@ from skimtag.titles.parse import Parse
 
 FILE = Path(__file__).with_name("shortened.tsv.gz")
 CORPORA = ("wikinews_fr", "wikinews_en", "current_events_en", "parliament_fr", "emails_fr")
-PLACES, ALONE = 7, 6
+# Training adds places of its own: three in a made-up passage, and two for a passage whose sentences it has shuffled.
+ALONE, MADE_UP, SHUFFLED, PLACES = 6, 7, 10, 12
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor, nn
-from torch.nn.functional import dropout, embedding, relu
+from torch.nn.functional import dropout, embedding, pad, relu
 
 from skimtag.storage import Array
 from skimtag.text import transformer
@@ -19,9 +19,10 @@ DROPOUT = 0.25
 
 
 class Sentences(NamedTuple):
-    """A batch in one language, all of one length."""
+    """A batch in one language, filled up to the longest. A sentence's start and end come right after its tokens."""
 
     lang: str
+    sizes: Tensor
     keys: Tensor
     meanings: Tensor
     states: Tensor
@@ -57,7 +58,7 @@ class Model(nn.Module):
         self.state = nn.ModuleDict({lang: nn.Linear(STATE, WIDTH) for lang in LANGUAGES})
         self.context = nn.Linear(transformer.WIDTH, WIDTH) if deep else None
         self.tree = nn.Linear(3 * WIDTH, WIDTH)
-        self.encoder = nn.LSTM(WIDTH, MEMORY, bidirectional=True, batch_first=True)
+        self.forwards, self.backwards = (nn.LSTM(WIDTH, MEMORY, batch_first=True) for _ in range(2))
         self.edge = nn.Linear(2 * MEMORY, 2 * MEMORY)
         self.leaving = nn.Linear(2 * MEMORY + WIDTH, DECODER)
         self.reaching = nn.Linear(2 * MEMORY + WIDTH, MOVE)
@@ -99,14 +100,18 @@ class Model(nn.Module):
         if self.context:
             tokens = tokens + self.context(self._drop(sentences.states[..., STATE:]))
         states = dropout(sentences.states[..., :STATE], 0.1, self.training)
-        tokens = self._drop(relu(tokens + self.state[sentences.lang](states)))
+        rows, sizes = torch.arange(keys.shape[1] + 1)[:, None], sentences.sizes[:, None, None]
+        is_token, is_edge = rows[:-1] < sizes, rows == sizes
+        tokens = self._drop(relu(tokens + self.state[sentences.lang](states))) * is_token
         arcs = nn.functional.one_hot(sentences.heads, keys.shape[1]).float()
         tokens = tokens + relu(self.tree(torch.cat([tokens, arcs @ tokens, arcs.mT @ tokens / 2], 2)))
-        tokens = self._drop(tokens)
-        read = self._drop(self.encoder(tokens)[0])
-        read = torch.cat([read, self.edge(read.amax(1, keepdim=True))], 1)
-        around = nn.functional.pad(tokens, (0, 0, 0, 1))
-        leaving = self.leaving(torch.cat([read, around.roll(-1, 1)], 2))
+        tokens = self._drop(tokens) * is_token
+        mirror = (sizes - 1 - rows[:-1]) % keys.shape[1]  # packing the sentences would be much slower
+        backwards = self.backwards(tokens.take_along_dim(mirror, 1))[0].take_along_dim(mirror, 1)
+        read = self._drop(torch.cat([self.forwards(tokens)[0], backwards], 2))
+        edge = self.edge(read.where(is_token, -torch.inf).amax(1, keepdim=True))
+        read, around = edge.where(is_edge, pad(read, (0, 0, 0, 1))), pad(tokens, (0, 0, 0, 1))
+        leaving = self.leaving(torch.cat([read, tokens[:, :1].where(is_edge, around.roll(-1, 1))], 2))
         return read, leaving, self.reaching(torch.cat([read, around.roll(1, 1)], 2))
 
     def _drop(self, values: Tensor) -> Tensor:
@@ -121,13 +126,7 @@ class Model(nn.Module):
         for name, layer in self.named_modules():
             if isinstance(layer, nn.Linear):
                 found |= {name: layer.weight.T, f"{name}.bias": layer.bias}
-        for name, layer, end in (
-            ("forward", self.encoder, ""),
-            ("backward", self.encoder, "_reverse"),
-            ("decoder", self.decoder, ""),
-        ):
-            given, kept, *biases = (
-                getattr(layer, f"{part}_l0{end}") for part in ("weight_ih", "weight_hh", "bias_ih", "bias_hh")
-            )
+        for name, layer in ("forward", self.forwards), ("backward", self.backwards), ("decoder", self.decoder):
+            given, kept, *biases = layer.all_weights[0]
             found |= {name: given.T, f"{name}.bias": sum(biases), f"{name}.memory": kept.T}
         return {name: values.detach().numpy().astype(np.float16) for name, values in found.items()}

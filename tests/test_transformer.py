@@ -6,6 +6,7 @@ import json
 import math
 import os
 import shutil
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -19,8 +20,11 @@ from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 from skimtag import Titler
 from skimtag.text.pipelines import PIPELINES, find_pipeline, pipeline_folder, transformer_folder
 from skimtag.text.tagging import TAGGER
-from skimtag.text.transformer import GRAPH, PIECES, TRANSFORMER, VECTORS, WIDTH, Transformer
+from skimtag.text.transformer import GRAPH, PIECES, TRANSFORMER, VECTORS, WIDTH, Transformer, Tuning
 from skimtag.titles.model import TitleModel
+from skimtag.titles.shortener.network import TUNING, Shortener, starter_shortener
+from skimtag.titles.shortener.search import Lead
+from skimtag.titles.titler import read_lead
 from skimtag.titles.training import train_titles
 from skimtag_streams import transformer as fetching
 from skimtag_streams.errors import ServiceError
@@ -30,8 +34,10 @@ from tests.test_titles import HOUSE_STYLE, TOWN, mail
 
 pytestmark = pytest.mark.usefixtures("pipelines")
 
-SENTENCE = "the old roof leaks again"
-LAYERS = 2
+SENTENCE, OTHER = "the old roof leaks again", "the long real tale"
+LAYERS, LOUD_CHANNELS = 2, [180, 588, 720]
+MATRICES = {part: f"attention.self.{part}" for part in ("query", "key", "value")}
+MATRICES |= {"heard": "attention.output.dense", "wide": "intermediate.dense", "narrow": "output.dense"}
 
 
 @pytest.fixture
@@ -40,7 +46,7 @@ def bare_folder(tmp_path, monkeypatch):
     sources = {lang: find_pipeline(lang) for lang in PIPELINES}
     (tmp_path / "bare").mkdir()
     monkeypatch.setenv("SKIMTAG_PIPELINES", str(tmp_path / "bare"))
-    monkeypatch.setattr(TRANSFORMER, "_loaded", None)
+    monkeypatch.setattr(TRANSFORMER, "_loaded", {})
     for lang, source in sources.items():
         pipeline_folder(lang).symlink_to(source)
     return tmp_path / "bare"
@@ -62,7 +68,7 @@ def published():
     for name, shape in shapes.items():
         weights[f"{name}.weight"] = random.normal(len(shape) == 1, 1 / math.sqrt(shape[-1]), shape).astype("f4")
         if shape[1:] == (WIDTH,):
-            weights[f"{name}.weight"][:, [180, 588, 720]] /= 6  # or damping them would cost the others precision
+            weights[f"{name}.weight"][:, LOUD_CHANNELS] /= 6  # or damping them would cost the others precision
         weights[f"{name}.bias"] = random.normal(0, 0.2, shape[0]).astype("f4")
     return pieces.getvalue(), weights
 
@@ -110,16 +116,40 @@ def exact_rows(weights, ids):
     return rows
 
 
+def exact_words(pieces, weights, text):
+    by_word = SentencePieceProcessor(model_proto=pieces).encode(text.split())
+    exact = exact_rows(weights, [0, *(one + 1 for word in by_word for one in word), 2])[1:-1]
+    words = np.split(exact, np.cumsum([len(word) for word in by_word])[:-1])
+    return np.array([own[1:].mean(0) for own in words])  # the first piece is the space
+
+
+def error(found, expected):
+    return np.abs(found - expected).mean() / np.abs(expected).mean()
+
+
 def test_the_fetched_layers_compute_what_the_published_weights_do(hub, published):
     fetching.fetch()
     fetching.fetch()
     assert len(hub.requests) == 2
-    by_word = SentencePieceProcessor(model_proto=published[0]).encode(SENTENCE.split())
-    exact = exact_rows(published[1], [0, *(one + 1 for word in by_word for one in word), 2])[1:-1]
-    words = np.split(exact, np.cumsum([len(word) for word in by_word])[:-1])
-    expected = [own[1:].mean(0) for own in words]  # the first piece is the space
-    _, found = Transformer().read([TAGGER.tag([text], "en") for text in ("a long real tale", SENTENCE)])
-    assert np.abs(found - expected).mean() < 0.03 * np.abs(expected).mean()
+    _, found = Transformer().read([TAGGER.tag([text], "en") for text in (OTHER, SENTENCE)])
+    assert error(found, exact_words(*published, SENTENCE)) < 0.03
+
+
+@pytest.mark.parametrize("part", MATRICES)
+def test_a_tuning_changes_its_own_matrix_and_has_sentences_read_together(hub, published, part):
+    fetching.fetch()
+    (pieces, weights), name, random = published, f"encoder.layer.1.{MATRICES[part]}.weight", np.random.default_rng(1)
+    outputs, inputs = weights[name].shape
+    down, up = random.normal(0, inputs**-0.5, (inputs, 4)), random.normal(0, 0.7, (4, outputs))
+    down[[channel for channel in LOUD_CHANNELS if channel < inputs]] /= 6
+    sentences, transformer = [TAGGER.tag([text], "en") for text in (OTHER, SENTENCE)], Transformer()
+    found = np.vstack(transformer.read(sentences, Tuning({f"1.{part}.down": down, f"1.{part}.up": up})))
+    tuned, plain = (
+        exact_words(pieces, own, f"{OTHER} {SENTENCE}")
+        for own in (weights | {name: weights[name] + (down @ up).T}, weights)
+    )
+    assert error(found, tuned) < 0.05 < error(found, plain)
+    assert error(transformer.read(sentences)[1], exact_words(*published, SENTENCE)) < 0.03
 
 
 @pytest.mark.parametrize("damage", [lambda content: content[:-1], lambda content: content[::-1]])
@@ -179,20 +209,54 @@ def test_a_model_trained_with_it_says_so_where_it_is_missing(transformer, reques
     assert rows(done)[0]["degraded"] == "pipeline_missing" and "needs the transformer" in done.errors
 
 
+def save_as_format(version, model, folder):
+    model.save(folder)
+    manifest = folder / "model.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": version}))
+
+
 def test_a_model_of_format_2_keeps_its_name_and_never_reads_it(tmp_path, monkeypatch):
     model = train_titles(HOUSE_STYLE, TitleModel.load(light=True))
-    model.save(tmp_path / "model")
-    manifest = tmp_path / "model/model.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    save_as_format(2, model, tmp_path / "model")
     monkeypatch.setattr(TRANSFORMER, "read", None)
     result = Titler(tmp_path / "model").title(mail("poster", "recipe"), kind="email")
     assert (result.model, result.title) == (model.name, "Recipe")
+
+
+def test_a_trained_model_is_stored_with_its_tuning(transformer, tmp_path):
+    model = train_titles(HOUSE_STYLE, TitleModel.load())
+    model.save(tmp_path / "model")
+    before, after = (Titler(one).title(TOWN).candidates for one in (model, tmp_path / "model"))
+    assert before == after and TitleModel.load(tmp_path / "model").shortener.tuning.name == model.shortener.tuning.name
+
+
+def test_a_model_of_format_3_keeps_its_name_and_reads_the_published_layers(transformer, tmp_path, monkeypatch):
+    starter = TitleModel.load()
+    untuned = Shortener({name: one for name, one in starter.shortener.arrays.items() if not name.startswith(TUNING)})
+    model = train_titles(HOUSE_STYLE, replace(starter, own_shortener=untuned))
+    save_as_format(3, model, tmp_path / "model")
+    monkeypatch.setattr(TRANSFORMER, "_loaded", {})
+    monkeypatch.setattr("skimtag.text.transformer_files.tuned", None)
+    result = Titler(tmp_path / "model").title(mail("poster", "recipe"), kind="email")
+    assert (result.model, result.title) == (model.name, "Recipe")
+
+
+def test_what_a_title_is_worth_depends_on_the_other_sentences(transformer):
+    sentence = "La piscine de Roybon a été construite en 1974."
+
+    def worth(other):
+        parse = read_lead(f"{sentence} {other}", "fr", "article").parse
+        paths = Lead(TitleModel.load().shortener, parse).shorten(12, [0] * len(parse.tokens), 50)
+        return next(path.worth for path in paths if path.is_headline and path.tokens == tuple(range(9)))
+
+    assert worth("Son toit s'est effondré mardi soir, faisant trois morts.") < worth("Elle a deux bassins.") - 0.1
 
 
 @settings(max_examples=25)
 @given(st.lists(st.text("aé'’ …😀中\u200b\u0301-7", min_size=1, max_size=400), max_size=4))
 def test_every_token_of_any_text_gets_a_row(transformer, texts):
     sentences = [tokens for text in texts if (tokens := TAGGER.tag([text], "fr"))]
-    found = TRANSFORMER.read(sentences)
-    assert [one.shape for one in found] == [(len(tokens), WIDTH) for tokens in sentences]
-    assert all(np.isfinite(one).all() for one in found)
+    for tuning in None, starter_shortener(deep=True).tuning:
+        found = TRANSFORMER.read(sentences, tuning)
+        assert [one.shape for one in found] == [(len(tokens), WIDTH) for tokens in sentences]
+        assert all(np.isfinite(one).all() for one in found)

@@ -19,7 +19,7 @@ from numpy.typing import NDArray
 from skimtag.errors import ModelError
 
 # By kind of model. The older formats of a titles model have networks with fewer inputs, and are read as they are.
-FORMAT_VERSIONS = {"labels": 1, "titles": 3, "shortener": 1}
+FORMAT_VERSIONS = {"labels": 1, "titles": 4, "shortener": 1}
 STARTER = Path(__file__).parent / "starter"
 MANIFEST = "model.json"
 _ARRAYS = "arrays.npz"

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 from typing import Any
 
@@ -12,7 +13,7 @@ from safetensors import safe_open
 
 from skimtag.storage import Array
 from skimtag.text.pipelines import TRANSFORMER_LAYERS
-from skimtag.text.transformer import GRAPH, MAX_PIECES, PIECE_VECTOR, PIECES, VECTORS, WIDTH
+from skimtag.text.transformer import GRAPH, MAX_PIECES, PIECE_VECTOR, PIECES, VECTORS, WIDTH, Tuning
 
 _HEADS, _FIRST_PLACE = 12, 2
 _RUNTIME = "com.microsoft"  # ONNX Runtime's own operators
@@ -20,6 +21,9 @@ _TOP_WEIGHT = 63  # with 127, sums overflow on processors that lack VNNI
 # These channels run six times as high as the rest, and would leave it too few of the 256 levels.
 _DAMPING = np.where(np.isin(np.arange(WIDTH), (180, 588, 720)), 1 / 6, 1).astype(np.float32)
 _ROWS_AT_ONCE = 8192
+# A layer's matrices, in the graph's order, each with the damping of its input.
+_PARTS: dict[str, Array | float] = dict.fromkeys(("query", "key", "value"), _DAMPING)
+_PARTS |= {"heard": 1.0, "wide": _DAMPING, "narrow": 1.0}
 
 
 def convert(weights: Path, pieces: Path, folder: Path) -> None:
@@ -28,6 +32,21 @@ def convert(weights: Path, pieces: Path, folder: Path) -> None:
     with safe_open(weights, "np") as stored:
         _write_vectors(stored.get_slice("roberta.embeddings.word_embeddings.weight"), folder / VECTORS)
         onnx.save(_Graph(lambda name: stored.get_tensor(f"roberta.{name}")).model(), folder / GRAPH)
+
+
+def tuned(graph: Path, tuning: Tuning) -> bytes:
+    """The change is folded into the weights, so that it costs nothing to run."""
+    model = onnx.load(graph)
+    constants = {one.name: one for one in model.graph.initializer}
+    products = (node for node in model.graph.node if node.op_type == "DynamicQuantizeMatMul")
+    for (layer, part), node in zip(product(range(TRANSFORMER_LAYERS), _PARTS), products, strict=True):
+        if f"{layer}.{part}.up" in tuning.arrays:
+            down, up = (tuning.arrays[f"{layer}.{part}.{half}"].astype(np.float32) for half in ("down", "up"))
+            stored = [constants[name] for name in node.input[1:3]]
+            weights = (down.T / _PARTS[part]).T @ up + np.multiply(*map(numpy_helper.to_array, stored))
+            for constant, values in zip(stored, _rounded(weights.T), strict=True):
+                constant.CopyFrom(numpy_helper.from_array(values, constant.name))
+    return bytes(model.SerializeToString())
 
 
 def _write_vectors(table: Any, path: Path) -> None:

@@ -94,7 +94,8 @@ class Drafter:
         slips = [slips_of(reading.parse, reading.counts, lexicon) for _, reading in read]
         proposed = ranker.propose_all(leads, chances, kind, self._limit(kind), slips)
         for (draft, reading), own, found in zip(read, chances, proposed, strict=True):
-            draft.finalists = shortlist(reading.parse, ranker.rank(reading, lexicon, own, found, kind), own)
+            ranked = ranker.rank(reading, lexicon, own, found, kind, tuned=leads[0].is_tuned)
+            draft.finalists = shortlist(reading.parse, ranked, own)
             draft.content = _content(reading, lexicon)
 
 

@@ -79,20 +79,51 @@ _TABLE = {
     "setback": (0, 0.15),
     "preamble": (0, -0.4),
 }
+# A shortener that reads the sentences together knows better what a title is worth, and is trusted more.
+_IF_TUNED = {
+    "fluency": (5.0, 2.2),
+    "likelihood": (0.27, 0.17),
+    "worth": (4.0, 1.8),
+    "lost 'of'": (-0.18, 0),
+    "lost relative": (-0.2, 0),
+    "borrowed complement": (-0.42, -0.07),
+    "opening participle": (-0.45, -0.2),
+    "slip": (-1.2, -1.0),
+    "headline": (0.2, 0),
+    "clause": (0.18, -0.12),
+    "first sentence": (0.52, 0.42),
+    "second sentence": (0, 0.14),
+    "follow-up sentence": (-0.3, 0),
+    "consensus": (0.1, 0.4),
+    "only a person": (-0.5, -0.1),
+    "unnamed object": (-0.6, 0),
+    "ownerless": (-0.8, 0),
+    "keywords": (0.35, 0),
+    "recurring": (1.2, 0),
+    "rarity": (-0.2, 0.05),
+    "pronoun": (0, -0.12),
+    "points back": (-0.8, 0),
+    "background": (-0.85, 0),
+    "bare subject": (0, 0),
+    "sentence's worth": (0.3, 0.45),
+    "negated": (0.45, 0.13),
+}
 _EVENTS = ("ion", "ment", "annonce", "arrivée", "découverte", "mort")
 _WEIGHTS = {
-    kind: {name: row[column] for name, row in _TABLE.items()} for column, kind in enumerate(("article", "email"))
+    (kind, tuned): {name: row[column] for name, row in (_TABLE | _IF_TUNED if tuned else _TABLE).items()}
+    for column, kind in enumerate(("article", "email"))
+    for tuned in (False, True)
 }
 
 
-def weigh(traits: Mapping[str, float], kind: str) -> float:
-    weights = _WEIGHTS[kind]
+def weigh(traits: Mapping[str, float], kind: str, *, tuned: bool = False) -> float:
+    weights = _WEIGHTS[kind, tuned]
     return float(sum(map(mul, map(weights.__getitem__, traits), traits.values())))
 
 
-def rough_form(parse: Parse, paths: Paths, kind: str, slips: Sequence[int] = ()) -> Array:
+def rough_form(parse: Parse, paths: Paths, kind: str, slips: Sequence[int] = (), *, tuned: bool = False) -> Array:
     """From the traits that cost nothing to find."""
-    weights, opens = _WEIGHTS[kind], paths.tokens[:, 0] < len(parse.sentence(0))
+    weights, opens = _WEIGHTS[kind, tuned], paths.tokens[:, 0] < len(parse.sentence(0))
     if_well_formed = weights["fluency"] + weights["worth"] * paths.worth
     of_its_own = if_well_formed * paths.fluency + weights["likelihood"] * paths.likelihood
     has_a_slip = np.isin(paths.tokens, slips).any(axis=1) if slips else 0

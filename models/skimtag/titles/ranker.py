@@ -12,7 +12,6 @@ from skimtag.titles.features import CUES_PER_WORD, Reading, candidate_features, 
 from skimtag.titles.form import rough_form, soundness, weigh
 from skimtag.titles.interest import Interest
 from skimtag.titles.lexicon import Lexicon
-from skimtag.titles.parse import Parse
 from skimtag.titles.shortener.search import Lead, Paths
 
 _PRIOR_WEIGHT = 4.0
@@ -84,25 +83,33 @@ class Ranker:
             for parse, own, misspelt in zip(parses, chances, slips, strict=True)
         ]
         paths = Lead.shorten_all(leads, max_words, bonuses, _BEAM[kind])
-        texts = zip(parses, paths, chances, slips, strict=True)
+        texts = zip(leads, paths, chances, slips, strict=True)
         return [self._most_promising(*text, kind, max_words) for text in texts]
 
     def _most_promising(
-        self, parse: Parse, paths: Paths, chances: list[float], slips: Sequence[int], kind: str, max_words: int
+        self, lead: Lead, paths: Paths, chances: list[float], slips: Sequence[int], kind: str, max_words: int
     ) -> list[Candidate]:
         shared, sizes = np.append(chances, 0.0)[paths.tokens].sum(axis=1), (paths.tokens >= 0).sum(axis=1)
-        promise = 2 * shared / (sizes + self.title_words) + self.form_weight * rough_form(parse, paths, kind, slips)
+        forms = rough_form(lead.parse, paths, kind, slips, tuned=lead.is_tuned)
+        promise = 2 * shared / (sizes + self.title_words) + self.form_weight * forms
         best_first = paths.in_order(np.argsort(-promise, kind="stable"))
-        return list(islice(candidates(parse, best_first, kind, max_words), _PROPOSED[kind]))
+        return list(islice(candidates(lead.parse, best_first, kind, max_words), _PROPOSED[kind]))
 
     def rank(
-        self, reading: Reading, lexicon: Lexicon, chances: list[float], found: list[Candidate], kind: str
+        self,
+        reading: Reading,
+        lexicon: Lexicon,
+        chances: list[float],
+        found: list[Candidate],
+        kind: str,
+        *,
+        tuned: bool = False,
     ) -> list[tuple[float, Candidate]]:
         if not found:
             return []
         rows = candidate_features(reading.parse, found, chances, self.title_words)
         interest = Interest(reading, lexicon, found)
-        forms = [weigh({**soundness(reading.parse, one), **interest.of(one)}, kind) for one in found]
+        forms = [weigh({**soundness(reading.parse, one), **interest.of(one)}, kind, tuned=tuned) for one in found]
         scores = rows[:, 0] + self.candidate_network(rows) + self.form_weight * np.array(forms)
         return sorted(zip(scores.tolist(), found, strict=True), key=lambda scored: -scored[0])
 

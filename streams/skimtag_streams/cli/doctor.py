@@ -71,10 +71,11 @@ def _transformer(settings: Settings) -> str:
     from skimtag.text.transformer import TRANSFORMER
     from skimtag.titles.model import TitleModel
 
-    if not TitleModel.load(settings.title_model, light=settings.light).shortener.is_deep:
+    shortener = TitleModel.load(settings.title_model, light=settings.light).shortener
+    if not shortener.is_deep:
         is_by_choice = settings.light or settings.title_model
         return "not used by this title model" if is_by_choice else "not installed: `skimtag setup` gives better titles"
-    TRANSFORMER.load()
+    TRANSFORMER.load(shortener.tuning)
     return str(transformer_folder())
 
 

@@ -17,7 +17,7 @@ COMPLEMENTS = frozenset("obj dobj xcomp ccomp obl:arg attr acomp pobj pcomp fixe
 _QUALIFIERS = frozenset("nmod prep acl acl:relcl relcl conj".split())
 _OPENERS = frozenset("case det mark cop nsubj nsubj:pass nsubjpass compound expl:comp expl:pass".split())
 _GAP_SIZES = np.searchsorted([0, 1, 3, 7], np.arange(MAX_TOKENS + 1)).astype(np.int16)
-_CONTEXT_BOUND = 3  # a few of the transformer's channels go ten times as far
+CONTEXT_BOUND = 3  # a few of the transformer's channels go ten times as far
 _ONE = np.int16(1)
 
 
@@ -71,7 +71,7 @@ def read(parse: Parse, sentence: range, key_ids: Mapping[str, int], meaning_ids:
 
 
 def with_context(sentence: Sentence, context: Array) -> Sentence:
-    return sentence._replace(states=np.hstack([sentence.states, context.clip(-_CONTEXT_BOUND, _CONTEXT_BOUND)]))
+    return sentence._replace(states=np.hstack([sentence.states, context.clip(-CONTEXT_BOUND, CONTEXT_BOUND)]))
 
 
 @cache

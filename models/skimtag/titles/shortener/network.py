@@ -8,10 +8,12 @@ import numpy as np
 
 from skimtag import storage
 from skimtag.storage import Array
+from skimtag.text.transformer import Tuning
 from skimtag.titles.shortener.inputs import MOVE_TRAITS, Sentence
 
 STYLES = ("headline", "subject")
 MAX_BUDGET = 12
+TUNING = "tuning."  # opens the names of the arrays that are for the transformer
 
 
 class Shortener:
@@ -22,8 +24,12 @@ class Shortener:
             {name: row for row, name in enumerate(storage.unpack_words(arrays[listed]))}
             for listed in ("key_names", "meaning_names")
         )
+        changes = {name.removeprefix(TUNING): one for name, one in arrays.items() if name.startswith(TUNING)}
+        self.tuning = Tuning(changes) if changes else None
         self._weights = {
-            name: np.ascontiguousarray(one, np.float32) for name, one in arrays.items() if one.dtype.kind == "f"
+            name: np.ascontiguousarray(one, np.float32)
+            for name, one in arrays.items()
+            if one.dtype.kind == "f" and not name.startswith(TUNING)
         }
         for name in self._weights:
             if name.partition(".")[0] in ("forward", "backward", "decoder"):

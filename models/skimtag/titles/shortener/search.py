@@ -34,7 +34,7 @@ def _read(shortener: Shortener, parse: Parse) -> list[Sentence]:
     sentences = [read(parse, span, shortener.key_ids, shortener.meaning_ids) for span in spans]
     if not shortener.is_deep:
         return sentences
-    contexts = TRANSFORMER.read([parse.tokens[span.start : span.stop] for span in spans])
+    contexts = TRANSFORMER.read([parse.tokens[span.start : span.stop] for span in spans], shortener.tuning)
     return [*map(with_context, sentences, contexts)]
 
 
@@ -47,7 +47,7 @@ def _encode(shortener: Shortener, parses: Sequence[Parse]) -> Iterator[_Encoded]
 
 class Lead:
     def __init__(self, shortener: Shortener, parse: Parse, encoded: _Encoded | None = None) -> None:
-        self._shortener, self.parse = shortener, parse
+        self._shortener, self.parse, self.is_tuned = shortener, parse, shortener.tuning is not None
         sentences, rows, leaving, reaching = encoded or next(_encode(shortener, [parse]))
         spans = _spans(parse)
         token = np.array([index for span in spans for index in (*span, -1)])
