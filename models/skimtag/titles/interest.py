@@ -111,6 +111,7 @@ class Interest:
             "repeated": sum(self._counts[word] > 1 for word in said) / max(len(said), 1),
             "rarity": self._sum(self._rarity, said) / 5,
             "slip": has_a_french_slip(candidate.title) if parse.lang == "fr" else not self._slips.isdisjoint(kept),
+            "length": len(candidate.title.split()),
             "one word": len(content) < 2,
             "two words": sum(token.tag in CONTENT for token in tokens) <= 2,
             "short phrase": not candidate.is_clause and len(candidate.title.split()) <= 5,

@@ -111,7 +111,12 @@ def _softens(parse: Parse, index: int, kept: Sequence[int], is_a_request: bool) 
 
 
 def _widens_a_negation(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "he did not leave [because of the tax]"."""
+    """As in "he did not leave [because of the tax]", or "do not send the lease [to Anne]"."""
+    if (
+        parse.spelt(kept[:3]).removeprefix("please ").startswith(("do not ", "do n't "))
+        and parse.lower(kept[-1] + 1) == "to"
+    ):
+        return True
     return parse.lower(kept[-1] + 1) in _NARROWING and parse.has_word(kept, ("pas", "not", "n't"))
 
 

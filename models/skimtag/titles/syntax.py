@@ -163,9 +163,10 @@ def _has_half_a_pair(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def _has_half_a_negation(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "ne seront [plus] admis", or "not only cheap [but fast]"."""
+    """As in "ne seront [plus] admis", "il a beau crier[, rien ne bouge]" or "not only cheap [but fast]"."""
+    concedes = re.search(r"\b(?:a|ont|avait) beau ", parse.spelt(kept)) is not None
     says_not_only = any(one in kept for one in parse.matching(kept[0], _opens_not_only))
-    if says_not_only and not parse.has_word(kept, ("mais", "but")):
+    if (concedes and not parse.has_word(kept, (",",))) or (says_not_only and not parse.has_word(kept, ("mais", "but"))):
         return True
     return parse.has_word(kept, ("ne", "n'")) and not parse.has_word(kept, _SECOND_NEGATIONS)
 
