@@ -17,7 +17,7 @@ from skimtag.titles.titler import MAX_WORDS
 from tests.harness.processes import SKIMTAG, Background, rows, skimtag
 
 KINDS = {"aeslc": "email", "orangesum": "article"}
-SEEDS = {"aeslc": 9, "orangesum": 10}  # of the blind sheet: draw anew once its titles have led to a change
+SEEDS = {"aeslc": 11, "orangesum": 12}  # of the blind sheet: draw anew once its titles have led to a change
 
 
 @cache

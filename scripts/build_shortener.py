@@ -30,7 +30,7 @@ from tune_shortener import Tuner
 from word_table import word_table
 
 EPOCHS, BATCH, LEARNING_RATE, DEEP_LEARNING_RATE = 14, 32, 3e-3, 2e-3
-TUNING_EPOCHS = 3
+TUNING_EPOCHS = 2  # with more, it grows too sure that a title is well formed
 MIN_KEY_COUNT = 8
 LOSS_WEIGHTS = torch.tensor([0.6, 2.0, 2.0, 0.0])  # of `losses`: left equal, the written titles drown the verdicts
 

@@ -37,6 +37,7 @@ _CIRCUMSTANCE = re.compile(
     r"(?!.*(?:condition|prix|espoir|idée|fait|motif|prétexte|crainte|peur|parce|sorte))"
 )
 _LAST_TIME = re.compile(r"\b(?:l[ea] derni(?:er|ère)|the last) (?:\S+ ){0,2}(?:où|laquelle|lequel|when|which) $")
+_CALLED_OFF = re.compile(r"n' (?:aura|auront) (?:\w+ )?(?:pas|plus) lieu|^(?:est|sont|(?:a|ont) été) (?:rompu|annulé)")
 _WANTING = frozenset("have need needs want wants get".split())
 
 
@@ -69,7 +70,7 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
         return False
     if not verbs:
         is_hearsay = any(one < kept[0] for one in parse.dropped(kept, is_conditional))
-        return not (is_hearsay or _asks(parse, kept) or names_a_wish(parse, kept))
+        return not (is_hearsay or _is_called_off(parse, kept) or _asks(parse, kept) or names_a_wish(parse, kept))
     if loses_a_condition(parse, kept):
         return False
     if _only_seems(parse, kept) or any(one < kept[-1] for one in parse.dropped(kept, _is_a_habit)):
@@ -129,6 +130,11 @@ def _is_reversed(parse: Parse, kept: Sequence[int]) -> bool:
         for index in parse.dropped(kept, _may_reverse)
         if not is_out_of_reach(parse, index, kept)
     )
+
+
+def _is_called_off(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "fermeture de la piscine[, un temps prévue, n'aura pas lieu]". This needs no parse."""
+    return _CALLED_OFF.search(parse.spelt(range(kept[-1] + 1, parse.sentence(kept[0]).stop))) is not None
 
 
 def _is_embedded(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from skimtag.titles.grammar import CONDITIONS
+from skimtag.titles.grammar import CONDITIONS, DEFINITE
 from skimtag.titles.parse import VERBAL, Parse
 from skimtag.titles.qualifiers import is_conditional
 
@@ -18,6 +18,8 @@ _WONDERING = re.compile(r"\b(?:pour|afin de|sans|sans pouvoir) (?:savoir|dire|d�
 def loses_a_condition(parse: Parse, kept: Sequence[int]) -> bool:
     if any(not _only_concedes(parse, one, kept) for one in parse.dropped(kept, _is_a_condition)):
         return True
+    if parse.lower(kept[0] - 1) in ("quand", "lorsque", "lorsqu'") and parse.has_word(kept, ("ne", "n'")):
+        return True  # "[quand] il ne pleut pas"
     return _is_one_of_two(parse, kept) or _widens_its_subject(parse, kept)
 
 
@@ -63,7 +65,8 @@ def _is_a_condition(parse: Parse, index: int) -> bool:
         ("in", "case"),
         ("cas", "où"),
     )
-    is_so = parse.is_a(index, "ADV") and index != parse.sentence(index)[0]  # "si grand"
+    is_stressed = parse.lower(index - 1) in ("seulement", "uniquement") or parse.lower(index + 1) in DEFINITE
+    is_so = parse.is_a(index, "ADV") and index != parse.sentence(index)[0] and not is_stressed  # "si grand"
     if not is_if or is_so or parse.lower(index - 1) in ("même", "even"):
         return False
     if _WONDERING.search(parse.spelt(parse.before(index)[-3:])):
