@@ -17,6 +17,7 @@ from skimtag.titles.titler import MAX_WORDS
 from tests.harness.processes import SKIMTAG, Background, rows, skimtag
 
 KINDS = {"aeslc": "email", "orangesum": "article"}
+BLIND_TEXTS = {"aeslc": 300, "orangesum": 1500}  # in French, 300 cannot tell whether the target is met
 SEEDS = {"aeslc": 11, "orangesum": 12}  # of the blind sheet: draw anew once its titles have led to a change
 
 
@@ -66,7 +67,7 @@ def blind_sheet(data: Path, scratch: Path) -> None:
     sheet, key = [], []
     for corpus, kind in KINDS.items():
         generator = random.Random(SEEDS[corpus])
-        records = generator.sample(load(data, corpus, "dev"), 300)
+        records = generator.sample(load(data, corpus, "dev"), BLIND_TEXTS[corpus])
         for record, ours in zip(records, _titles(write_jsonl(scratch / "dev", records), kind), strict=True):
             titles = [("skimtag", ours), *((name, baseline(record, kind)) for name, baseline in BASELINES.items())]
             generator.shuffle(titles)

@@ -31,6 +31,7 @@ _DOUBTING = re.compile(
 _TRANSPARENT = SPEAKING | _ASSERTING | frozenset("need needs going scheduled vient viennent dû".split())
 _USUALLY = frozenset("usually normally ordinarily habituellement normalement théoriquement".split())
 _SEEMING = frozenset("semble semblent semblait semblaient paraît paraissent paraissait".split())
+_SEEMS = frozenset("seem seems seemed appear appears appeared".split())
 _OCCASIONS = frozenset("meeting call lunch session time request invitation réunion rendez-vous appel demande".split())
 _CIRCUMSTANCE = re.compile(
     r"(?:\w+ment |donc |désormais )?(?:à|aux?|dans|sur|sous|par|avec|chez|lors|depuis|devant|via|en|ce \w*di\w*) "
@@ -59,7 +60,7 @@ def keeps_the_claim(parse: Parse, kept: Sequence[int], kind: str) -> bool:
     is_a_request = kind == "email" and verbs[:1] == [kept[0]]
     if loses_a_qualifier(parse, kept, verbs, is_a_request) or _is_only_wanted(parse, kept):
         return False
-    if kind == "article" and turns_into_a_fact(parse, kept):
+    if _skips_a_seeming(parse, kept) or (kind == "article" and turns_into_a_fact(parse, kept)):
         return False
     if not verbs and kind == "email":  # a subject line only names a matter
         return True
@@ -211,6 +212,14 @@ def _ends_a_cleft(parse: Parse, que: int) -> bool:
 def _is_a_habit(parse: Parse, index: int) -> bool:
     """A text that says what usually happens is mostly about the time that it did not."""
     return parse.lower(index) in _USUALLY or parse.spelt((index - 1, index)) in ("d' habitude ", "d' ordinaire ")
+
+
+def _skips_a_seeming(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "le pont [semble] solide", which has no verb left to show that it claims something."""
+    return any(
+        parse.has_word(range(before + 1, after)[-3:], _SEEMING | _SEEMS) and parse.is_a(after, "ADJ", "VERB")
+        for before, after in pairwise(kept)
+    )
 
 
 def _only_seems(parse: Parse, kept: Sequence[int]) -> bool:
