@@ -31,10 +31,11 @@ _STUDY = re.compile(
     r"(?:sondage|étude|enquête|rapport|bilan|estimation)s? "
 )
 _PRONOUNS = ("lui", "elle", "eux", "elles")
-_NO_SPEAKERS = frozenset("fois moment instant heure occasion saison édition anniversaire rentrée".split())
+_NO_SPEAKERS = frozenset(
+    "fois moment instant heure occasion saison édition anniversaire rentrée journée numéro acte".split()
+)
 _RELATIVES = ("qui", "que", "qu'", "dont")
 _NO_CUES = re.compile(r"autrement dit |(?:monde|jour|année) d' ")
-_A_RANK = re.compile(r"\d+e|\w+ième|acte$")  # "pour la dixième fois"
 _CRITERIA = frozenset("somme échelle âge taille cas régions revenus modalités".split())  # "selon" is "depending on"
 
 
@@ -102,8 +103,6 @@ def _is_a_cue(parse: Parse, index: int) -> bool:
 def _is_source(parse: Parse, index: int) -> bool:
     word = parse.lower(index)
     if word == "pour" and index == parse.sentence(index)[0]:  # "Pour Anne Roy, la loi est inutile"
-        if _A_RANK.match(parse.lower(index + 2)):
-            return False
         is_named = parse.is_name(index + 1) or parse.is_name(index + 2) or parse.lower(index + 2) in ROLES
         is_named = is_named or parse.lower(index + 1) in _PRONOUNS or parse.lower(index + 2) == "%"
         is_quoted = parse.is_a(index + 1, "DET") and any(one in parse.quote for one in parse.sentence(index))
