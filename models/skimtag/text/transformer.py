@@ -53,14 +53,15 @@ class _Loaded:
         options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL
         self._layers = onnxruntime.InferenceSession(_graph(folder, tuning), options, ["CPUExecutionProvider"])
         self._layers._model_bytes = None  # 57 MB, kept only for a change of provider
-        self._read = self._read_together if tuning else self._read_apart
+        self._is_tuned = tuning is not None
         self._splitter = SentencePieceProcessor(model_proto=(folder / PIECES).read_bytes())
         # Rows are read as they are needed. Mapped, the 190 MB would end up in the process's memory.
         self._vectors = (folder / VECTORS).open("rb", buffering=0)
         self._embed([len(self._splitter)])  # the last piece: fails if the file was cut short
 
     def read(self, sentences: Sequence[Sequence[Token]]) -> list[Array]:
-        return [rows for batch in _batches([*map(self.split, sentences)]) for rows in self._read(batch)]
+        read = self._read_together if self._is_tuned else self._read_apart
+        return [rows for batch in _batches([*map(self.split, sentences)]) for rows in read(batch)]
 
     def split(self, tokens: Sequence[Token]) -> Pieces:
         text = "".join(token.text + " " * token.space for token in tokens)

@@ -31,7 +31,7 @@ _DOUBTING = re.compile(
 _TRANSPARENT = SPEAKING | _ASSERTING | frozenset("need needs going scheduled vient viennent dû".split())
 _USUALLY = frozenset("usually normally ordinarily habituellement normalement théoriquement".split())
 _SEEMING = frozenset("semble semblent semblait semblaient paraît paraissent paraissait".split())
-_SEEMS = frozenset("seem seems seemed appear appears appeared".split())
+_SEEMING_IN_BOTH_LANGUAGES = _SEEMING | frozenset("seem seems seemed appear appears appeared".split())
 _OCCASIONS = frozenset("meeting call lunch session time request invitation réunion rendez-vous appel demande".split())
 _CIRCUMSTANCE = re.compile(
     r"(?:\w+ment |donc |désormais )?(?:à|aux?|dans|sur|sous|par|avec|chez|lors|depuis|devant|via|en|ce \w*di\w*) "
@@ -217,7 +217,7 @@ def _is_a_habit(parse: Parse, index: int) -> bool:
 def _skips_a_seeming(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "le pont [semble] solide", which has no verb left to show that it claims something."""
     return any(
-        parse.has_word(range(before + 1, after)[-3:], _SEEMING | _SEEMS) and parse.is_a(after, "ADJ", "VERB")
+        parse.has_word(range(before + 1, after)[-3:], _SEEMING_IN_BOTH_LANGUAGES) and parse.is_a(after, "ADJ", "VERB")
         for before, after in pairwise(kept)
     )
 

@@ -11,6 +11,7 @@ _COURTESY = re.compile(
     r"you (?:do n't|would n't|do not) mind|(?:you|anyone) ha(?:ve|s) (?:any )?questions|you have n't heard"
     r"|il (?:vous|te) pla[iî]t|ce n' est (?!pas|plus)"
 )
+_NEVERTHELESS = ("néanmoins", "toutefois", "pourtant", "cependant", "revanche")
 # After these, "si" is "whether".
 _WONDERING = re.compile(r"\b(?:pour|afin de|sans|sans pouvoir) (?:savoir|dire|décider|déterminer|vérifier|préciser) $")
 
@@ -25,8 +26,8 @@ def loses_a_condition(parse: Parse, kept: Sequence[int]) -> bool:
 
 def _is_one_of_two(parse: Parse, kept: Sequence[int]) -> bool:
     """As in "[soit] le maire démissionne[, soit il est révoqué]"."""
-    rest = parse.spelt(range(kept[-1], parse.sentence(kept[0]).stop))
-    return parse.lower(kept[0] - 1) == "soit" and ", soit " in rest
+    rest = range(kept[-1], parse.sentence(kept[0]).stop)
+    return parse.lower(kept[0] - 1) == "soit" and ", soit " in parse.spelt(rest)
 
 
 def _widens_its_subject(parse: Parse, kept: Sequence[int]) -> bool:
@@ -37,8 +38,7 @@ def _widens_its_subject(parse: Parse, kept: Sequence[int]) -> bool:
     )
 
 
-def _has_happened(parse: Parse, kept: Sequence[int]) -> bool:
-    main = range(kept[0], kept[-1] + 1)
+def _has_happened(parse: Parse, main: range) -> bool:
     if any(parse.lower(one) in ("a", "ont") and parse.tokens[one].dep.startswith("aux") for one in main):
         return True
     return any(
@@ -52,9 +52,7 @@ def _only_concedes(parse: Parse, index: int, kept: Sequence[int]) -> bool:
     if not opens or not any(map(parse.is_finite, range(index, kept[0]))):
         return False
     main = range(kept[0], kept[-1] + 1)
-    return _has_happened(parse, kept) or parse.has_word(
-        main, ("néanmoins", "toutefois", "pourtant", "cependant", "revanche")
-    )
+    return _has_happened(parse, main) or parse.has_word(main, _NEVERTHELESS)
 
 
 def _is_a_condition(parse: Parse, index: int) -> bool:

@@ -32,7 +32,7 @@ def _changes_its_subject(parse: Parse, kept: Sequence[int], verbs: Sequence[int]
         return True  # "[un film racontant] la campagne sera tourné"
     while parse.lower(before) in _BEFORE_A_NAME:
         before -= 1
-    if before > parse.sentence(kept[0])[0] and parse.lower(before) in OF and parse.is_a(before - 1, *NOMINAL, "ADJ"):
+    if _links_to_a_noun(parse, before, kept):
         return True
     has_lost_one = any(one not in kept for verb in verbs for one in parse.with_dep(verb, *SUBJECTS))
     heads = [parse.tokens[index] for index in subject if parse.tokens[index].head not in kept]
@@ -63,7 +63,12 @@ def _takes_an_owner(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> 
     phrase = takewhile(lambda one: not (parse.lower(one) in (",", ":") or parse.is_a(one, *VERBAL)), backwards)
     role = next((one for one in phrase if parse.lower(one) in ROLES), 0)
     link = role - 1 - (parse.lower(role - 1) in _BEFORE_A_NAME)
-    return link > parse.sentence(kept[0])[0] and parse.lower(link) in OF and parse.is_a(link - 1, *NOMINAL, "ADJ")
+    return _links_to_a_noun(parse, link, kept)
+
+
+def _links_to_a_noun(parse: Parse, index: int, kept: Sequence[int]) -> bool:
+    """Whether this word is the "of" of "the lawyer of", in the title's own sentence."""
+    return index > parse.sentence(kept[0])[0] and parse.lower(index) in OF and parse.is_a(index - 1, *NOMINAL, "ADJ")
 
 
 def _takes_another_s_verb(parse: Parse, kept: Sequence[int], verbs: Sequence[int]) -> bool:

@@ -18,13 +18,14 @@ _COMPARING = frozenset({"ne", "n'", "plus", "moins", "aussi", "tant", "ainsi"}) 
 _NEVER_EPITHETS = frozenset("tout toute tous toutes coupable coupables".split())
 _PLURAL_VERB = re.compile(r"(?:\b(?:ont|sont|vont|are|were)|isent|issent|aient|eront) ")
 _INVERSION = re.compile(r"-(?:ils?|elles?|on) ")
+_CONCEDING = re.compile(r"\b(?:a|ont|avait) beau ")
 _COMMENTS = frozenset("record première mesure décision méthode chiffre situation initiative geste annonce".split())
 _SECOND_NEGATIONS = (NEGATIONS | {"plus", "que", "qu'", "personne"}) - {"ne", "n'"}
 
 
 def is_broken(parse: Parse, kept: Sequence[int]) -> bool:
     gaps = _lacks_a_verb, _lacks_an_object, _lacks_its_first_article, _has_half_an_apposition, _has_an_orphan
-    halves = _has_half_a_pair, _has_half_a_negation, _asks_half
+    halves = _has_half_a_pair, _has_half_a_negation, _has_half_a_concession, _asks_half
     others = has_a_bad_edge, has_a_bad_seam, lacks_a_complement, _runs_into_an_insertion, _disagrees, _stutters
     subjects = _has_a_bare_subject, _has_part_of_a_subject
     return any(fault(parse, kept) for fault in (*gaps, *halves, *others, *subjects, cuts_an_idiom))
@@ -86,13 +87,8 @@ def _has_half_an_apposition(parse: Parse, kept: Sequence[int]) -> bool:
     follows_a_name = parse.is_name(commas[0] - 1) and not opens_with_a_place
     if follows_a_name and finite > commas[0] + 1 and parse.lower(finite - 1) == ",":
         return True
-    opens_with_a_noun = parse.is_a(kept[0], "DET", "PROPN") and not parse.has_tag(range(kept[0], commas[0]), *VERBAL)
-    is_a_name_s = parse.is_name(commas[0] - 1) or parse.is_name(commas[0] + 1)
-    is_dated = any(map(parse.is_time, range(kept[0], commas[0])))
-    if parse.lang == "fr" and finite > commas[0] + 1 and opens_with_a_noun and is_a_name_s and not is_dated:
-        is_a_list = parse.has_word((one for one in kept if commas[0] < one < finite), ("et", "ou", "qui"))
-        if not is_a_list:
-            return True  # the text itself lacks the second comma
+    if parse.lang == "fr" and finite > commas[0] + 1 and _is_never_closed(parse, kept, commas[0], finite):
+        return True
     subjects = (index for index in kept if index < commas[0] and parse.tokens[index].dep in SUBJECTS)
     return any(
         (verb := parse.tokens[one].head) > commas[0]
@@ -100,6 +96,15 @@ def _has_half_an_apposition(parse: Parse, kept: Sequence[int]) -> bool:
         and parse.has_word(range(commas[0] + 1, verb), (",",))
         for one in subjects
     )
+
+
+def _is_never_closed(parse: Parse, kept: Sequence[int], comma: int, verb: int) -> bool:
+    """As in "Paul Roy, le maire a signé", where the text itself lacks the second comma."""
+    opening = range(kept[0], comma)
+    opens_with_a_noun = parse.is_a(kept[0], "DET", "PROPN") and not parse.has_tag(opening, *VERBAL)
+    touches_a_name = parse.is_name(comma - 1) or parse.is_name(comma + 1)
+    is_a_list = parse.has_word((one for one in kept if comma < one < verb), ("et", "ou", "qui"))
+    return opens_with_a_noun and touches_a_name and not (is_a_list or any(map(parse.is_time, opening)))
 
 
 def _runs_into_an_insertion(parse: Parse, kept: Sequence[int]) -> bool:
@@ -163,12 +168,16 @@ def _has_half_a_pair(parse: Parse, kept: Sequence[int]) -> bool:
 
 
 def _has_half_a_negation(parse: Parse, kept: Sequence[int]) -> bool:
-    """As in "ne seront [plus] admis", "il a beau crier[, rien ne bouge]" or "not only cheap [but fast]"."""
-    concedes = re.search(r"\b(?:a|ont|avait) beau ", parse.spelt(kept)) is not None
+    """As in "ne seront [plus] admis", or "not only cheap [but fast]"."""
     says_not_only = any(one in kept for one in parse.matching(kept[0], _opens_not_only))
-    if (concedes and not parse.has_word(kept, (",",))) or (says_not_only and not parse.has_word(kept, ("mais", "but"))):
+    if says_not_only and not parse.has_word(kept, ("mais", "but")):
         return True
     return parse.has_word(kept, ("ne", "n'")) and not parse.has_word(kept, _SECOND_NEGATIONS)
+
+
+def _has_half_a_concession(parse: Parse, kept: Sequence[int]) -> bool:
+    """As in "il a beau crier[, rien ne bouge]"."""
+    return _CONCEDING.search(parse.spelt(kept)) is not None and not parse.has_word(kept, (",",))
 
 
 def _opens_not_only(parse: Parse, index: int) -> bool:
